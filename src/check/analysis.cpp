@@ -9,10 +9,12 @@
 
 #include "check/analysis.h"
 
+#include "facts/knowledge.h"
 #include "frontend/cascades.h"
 #include "guards/classes.h"
 #include "rules/editor.h"
 #include "support/files.h"
+#include "toolchains/packages.h"
 
 namespace cuvet {
 namespace {
@@ -32,11 +34,13 @@ class Analyser {
   Expected<Analysis> run() {
     SourceContext source(trace_);
     for (const auto check : SourceRule::all()) check(source);
-    for (Candidate& candidate : source.candidates) emit(std::move(candidate.finding), candidate.passes);
+    for (Candidate& candidate : source.candidates)
+      emit(std::move(candidate.finding), candidate.passes, analysis_.findings);
     for (const Inclusion& inclusion : trace_.inclusions) {
       const std::string where =
           inclusion.directive == nullptr ? "-include" : describe(inclusion.from->locate(*inclusion.directive));
-      giveUp(trace_.passesMissing(inclusion), fmt("cannot find `{0}` ({1})", inclusion.written.name, where));
+      giveUp(trace_.passesMissing(inclusion),
+             fmt("cannot find `{0}` ({1}){2}", inclusion.written.name, where, howToGet(inclusion.written.name)));
     }
     for (const PassSet& members : classes_.cover(native_)) {
       if (Error error = parse(members)) return error;
@@ -45,26 +49,44 @@ class Analyser {
       if (Error error = parse(*members)) return error;
     }
     for (Sighting& sighting : llvm::make_second_range(sightings_)) {
-      const bool isError = sighting.finding.severity == Severity::Error;
-      const PassSet passes = sighting.confirmed | (isError ? PassSet() : sighting.likely - parsed_);
-      if (sighting.isProblem)
+      const bool needsProof = sighting.finding.severity == Severity::Error && sighting.kind == Sighting::Kind::Finding;
+      const PassSet passes = sighting.confirmed | (needsProof ? PassSet() : sighting.likely - parsed_);
+      if (sighting.kind == Sighting::Kind::Problem) {
         giveUp(passes, fmt("{0}: {1}", describe(sighting.finding.location), sighting.finding.message));
-      if (!sighting.isProblem) emit(std::move(sighting.finding), passes);
+      } else {
+        emit(std::move(sighting.finding), passes,
+             sighting.kind == Sighting::Kind::Refusal ? analysis_.refusals : analysis_.findings);
+      }
     }
     return std::move(analysis_);
   }
 
  private:
   struct Sighting {
+    /// A problem is the first of a parse's errors that no rule accounts for.
+    enum class Kind : uint8_t { Finding, Problem, Refusal };
+
     Finding finding;
     PassSet confirmed;
     PassSet likely;
-    /// An error of Clang's that no rule accounts for.
-    bool isProblem = false;
+    Kind kind = Kind::Finding;
   };
+
+  using Key = std::tuple<Location, std::string, Severity, std::string>;
+
+  static Key keyOf(const Finding& finding) {
+    return {finding.location, finding.rule, finding.severity, finding.message};
+  }
 
   static std::string describe(const Location& location) {
     return fmt("{0}:{1}", displayPath(location.file), location.line);
+  }
+
+  std::string howToGet(StringRef header) const {
+    const CudaLibrary* library = libraryWithHeader(header);
+    return library == nullptr
+               ? ""
+               : fmt("; run `cuvet toolchain install cuda@{0} --with {1}`", dialect_.release.str(), library->name);
   }
 
   void giveUp(const PassSet& passes, std::string reason) {
@@ -72,7 +94,7 @@ class Analyser {
       analysis_.unanalyzed.push_back({passes_.command().file, std::move(reason), passes_.targetsOf(passes)});
   }
 
-  void emit(Finding finding, const PassSet& passes) {
+  void emit(Finding finding, const PassSet& passes, std::vector<Finding>& list) {
     if (passes.empty()) return;
     finding.targets = passes_.targetsOf(passes);
     if (finding.fix && finding.fix->edits.empty()) finding.fix.reset();
@@ -80,15 +102,14 @@ class Analyser {
       if (file.source->path == finding.location.file)
         llvm::append_range(finding.notes, trace_.includeChain(file.source, passes));
     }
-    analysis_.findings.push_back(std::move(finding));
+    list.push_back(std::move(finding));
   }
 
-  void record(const Candidate& candidate, const PassSet& members, bool isProblem = false) {
+  void record(const Candidate& candidate, const PassSet& members, Sighting::Kind kind = Sighting::Kind::Finding) {
     const Finding& finding = candidate.finding;
-    const auto [entry, isNew] =
-        sightings_.try_emplace({finding.location, finding.rule, finding.severity, finding.message});
+    const auto [entry, isNew] = sightings_.try_emplace(keyOf(finding));
     Sighting& sighting = entry->second;
-    if (isNew) sighting = {finding, {}, {}, isProblem};
+    if (isNew) sighting = {finding, {}, {}, kind};
     if (sighting.finding.fix != finding.fix) sighting.finding.fix.reset();
     sighting.confirmed |= candidate.passes & members;
     sighting.likely |= candidate.passes;
@@ -96,7 +117,9 @@ class Analyser {
 
   const PassSet* classWithUnconfirmedError() const {
     for (const Sighting& sighting : llvm::make_second_range(sightings_)) {
-      if (sighting.finding.severity != Severity::Error || sighting.likely.isSubsetOf(parsed_)) continue;
+      if (sighting.kind != Sighting::Kind::Finding || sighting.finding.severity != Severity::Error ||
+          sighting.likely.isSubsetOf(parsed_))
+        continue;
       // One pass that was expected to show it settles its target, whether it did or not.
       const PassSet open = sighting.likely - passes_.wholeTargets(sighting.likely & parsed_);
       if (!open.empty()) return &classes_.of(open.first());
@@ -113,21 +136,39 @@ class Analyser {
     const bool lacksHeader = context.withMissingHeaders().contains(unit.pass);
     const auto errors = lacksHeader ? std::vector<const ClangDiagnostic*>()
                                     : unexplainedErrors(unit, context.nodes, context.uses, context.claimed);
-    if (unit.usedPreamble && (!errors.empty() || llvm::any_of(context.uses, [](const Availability& use) {
-          return use.contradictsFacts || use.lateInclusion != nullptr;
-        })))
+    const bool isDoubtful = llvm::any_of(
+        context.uses, [](const Availability& use) { return use.contradictsFacts || use.lateInclusion != nullptr; });
+    if (unit.usedPreamble && (isDoubtful || (!errors.empty() && mayComeOfPreamble(unit, *errors.front()))))
       return false;
+    if (!unit.usedPreamble && (isDoubtful || errors.empty())) preamble_.clear();
     for (const Candidate& candidate : context.candidates) record(candidate, members);
     for (const std::string& header : lacksHeader || !native_.intersects(members) ? Strings() : unit.missingHeaders) {
       if (cudaFacts().releasesWithHeader(header) == 0 && !errors.empty())
         giveUp(members, fmt("cannot find `{0}`", header));
     }
-    if (errors.empty()) return true;
-    const SourceLocation location = projectLocation(unit, *errors.front());
-    const Finding problem{
-        .severity = Severity::Warning, .location = unit.locate(location), .message = errors.front()->message};
-    record({problem, unit.liveAt(location) | members}, members, /*isProblem=*/true);
+    // Later errors may only follow from the first.
+    if (!errors.empty()) recordProblem(unit, *errors.front(), members);
     return true;
+  }
+
+  static Finding problemFor(const ParsedUnit& unit, const ClangDiagnostic& error) {
+    return {
+        .severity = Severity::Warning, .location = unit.locate(projectLocation(unit, error)), .message = error.message};
+  }
+
+  bool mayComeOfPreamble(const ParsedUnit& unit, const ClangDiagnostic& error) const {
+    return !isRefusedByToolkit(unit, error) && !sightings_.contains(keyOf(problemFor(unit, error)));
+  }
+
+  void recordProblem(const ParsedUnit& unit, const ClangDiagnostic& error, const PassSet& members) {
+    Candidate problem{problemFor(unit, error), unit.liveAt(projectLocation(unit, error)) | members};
+    record(problem, members, Sighting::Kind::Problem);
+    if (!isRefusedByToolkit(unit, error)) return;
+    const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed("changed-interface"));
+    problem.finding.rule = entry.name;
+    problem.finding.help = entry.help;
+    problem.finding.severity = Severity::Error;
+    record(problem, members, Sighting::Kind::Refusal);
   }
 
   Error parse(const PassSet& members) {
@@ -137,13 +178,10 @@ class Analyser {
       return Error::success();
     }
     const size_t pass = (members.intersects(native_) ? members & native_ : members).first();
-    for (bool done = false; !done;) {
-      if (Error error = parseUnit(trace_, pass, dialect_, preamble_,
-                                  [&](const ParsedUnit& unit) { done = inspect(unit, members); }))
-        return error;
-      if (!done) preamble_.clear();
-    }
-    return Error::success();
+    bool done = false;
+    const auto visit = [&](const ParsedUnit& unit) { done = inspect(unit, members); };
+    if (Error error = parseUnit(trace_, pass, dialect_, preamble_, visit)) return error;
+    return done ? Error::success() : parseUnit(trace_, pass, dialect_, "", visit);
   }
 
   const Trace& trace_;
@@ -154,7 +192,7 @@ class Analyser {
   PassSet native_;
   PassSet parsed_;
   size_t parses_ = 0;
-  std::map<std::tuple<Location, std::string, Severity, std::string>, Sighting> sightings_;
+  std::map<Key, Sighting> sightings_;
   Analysis analysis_;
 };
 
@@ -170,12 +208,14 @@ PassSet nativePasses(const Passes& passes, Version localRelease) {
 }
 
 llvm::json::Value toJSON(const Analysis& analysis) {
-  return llvm::json::Object{{"findings", analysis.findings}, {"unanalyzed", analysis.unanalyzed}};
+  return llvm::json::Object{
+      {"findings", analysis.findings}, {"unanalyzed", analysis.unanalyzed}, {"refusals", analysis.refusals}};
 }
 
 bool fromJSON(const llvm::json::Value& value, Analysis& analysis, llvm::json::Path path) {
   llvm::json::ObjectMapper fields(value, path);
-  return fields && fields.map("findings", analysis.findings) && fields.map("unanalyzed", analysis.unanalyzed);
+  return fields && fields.map("findings", analysis.findings) && fields.map("unanalyzed", analysis.unanalyzed) &&
+         fields.map("refusals", analysis.refusals);
 }
 
 Expected<Analysis> analyse(const Trace& trace, const Dialect& dialect, const std::string& preamble) {

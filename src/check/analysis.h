@@ -8,6 +8,8 @@ namespace cuvet {
 struct Analysis {
   std::vector<Finding> findings;
   std::vector<Unanalyzed> unanalyzed;
+  /// Errors of Clang's that no rule explains and in which the toolkit's headers have a part. They are no findings yet.
+  std::vector<Finding> refusals;
 };
 
 llvm::json::Value toJSON(const Analysis& analysis);

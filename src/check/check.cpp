@@ -2,13 +2,11 @@
 
 #include "check/baseline.h"
 #include "check/flag_policy.h"
+#include "check/second_reading.h"
 #include "facts/knowledge.h"
 #include "facts/limits.h"
 #include "project/suppressions.h"
 #include "support/files.h"
-#include "support/progress.h"
-#include "toolchains/discover.h"
-#include "toolchains/install.h"
 
 namespace cuvet {
 namespace {
@@ -55,6 +53,13 @@ void applySuppressions(const std::set<const SourceFile*>& files, const Project& 
   llvm::append_range(results.findings, mistakes);
 }
 
+std::string adviseSecondToolkit(Version first) {
+  return fmt(
+      "the headers of CUDA {0} refuse some of the code; after `cuvet toolchain install cuda@{1}`, check can tell "
+      "whether that release is to blame",
+      first.str(), first.major == 12 ? "13.0" : "12.9");
+}
+
 void listTargetsBeyondTheFacts(const Project& project, Results& results) {
   TargetSet beyond;
 
@@ -76,26 +81,13 @@ void listTargetsBeyondTheFacts(const Project& project, Results& results) {
 
 }  // namespace
 
-Expected<Toolchain> referenceToolkit(const Settings& settings) {
-  std::vector<Toolchain> toolkits = discoverToolchains(ToolchainKind::Cuda, settings.toolchains);
-  // Facts tell which of a parse's errors are the toolkit's doing, so one that has them is better.
-  const auto best =
-      llvm::find_if(toolkits, [](const Toolchain& toolkit) { return cudaFacts().exactly(toolkit.version) != 0; });
-  if (best != toolkits.end()) return *best;
-  if (!toolkits.empty() && toolkits.front().version > cudaFacts().releases().back()) return toolkits.front();
-  // The last release of 12 still has most of what 13 removed and most of what it added.
-  const ToolchainRequest request{ToolchainKind::Cuda, {12, 9}};
-  notify(fmt(
-      "no CUDA toolkit from {0} on was found, so cuvet is getting the headers of CUDA {1}; this needs the network once",
-      cudaFacts().releases().front().str(), request.version.str()));
-  return installToolchain(request);
-}
-
 Expected<Results> checkProject(Project& project, const RunOptions& options) {
-  auto toolkit = referenceToolkit(project.settings);
-  if (!toolkit) return toolkit.takeError();
-  auto units = analyseUnits(project, *toolkit, options);
+  auto toolkits = chooseToolkits(project.settings);
+  if (!toolkits) return toolkits.takeError();
+  auto units =
+      analyseUnits(project, llvm::to_vector(llvm::make_pointer_range(project.units)), toolkits->first, options);
   if (!units) return units.takeError();
+  if (Error error = readAgain(project, *toolkits, options, *units)) return error;
 
   Results results{project.targets, {}, project.unreadable, {}, project.assumptions, project.settings.root};
   FlagPolicy policy(project);
@@ -104,6 +96,8 @@ Expected<Results> checkProject(Project& project, const RunOptions& options) {
     results.files.push_back(unit.unit->command.file);
     files.insert(unit.files.begin(), unit.files.end());
     llvm::append_range(results.unanalyzed, unit.analysis.unanalyzed);
+    if (!unit.analysis.refusals.empty() && !toolkits->second)
+      appendUnique(results.remarks, adviseSecondToolkit(toolkits->first.version));
     for (Finding& raw : unit.analysis.findings) {
       for (Finding& finding : policy.apply(std::move(raw), *unit.unit)) {
         finding.units = {{unit.unit->command.file, finding.targets}};

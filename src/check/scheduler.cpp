@@ -48,8 +48,8 @@ class Scheduler {
     }
   }
 
-  Expected<std::vector<UnitResult>> run() {
-    for (const Unit& unit : project_.units) plan(unit);
+  Expected<std::vector<UnitResult>> run(ArrayRef<const Unit*> units) {
+    for (const Unit* unit : units) plan(*unit);
     if (jobs_.empty()) return std::move(results_);
     auto scratch = TemporaryFolder::create();
     if (!scratch) return scratch.takeError();
@@ -191,10 +191,11 @@ class Scheduler {
 
 }  // namespace
 
-Expected<std::vector<UnitResult>> analyseUnits(Project& project, const Toolchain& toolkit, const RunOptions& options) {
+Expected<std::vector<UnitResult>> analyseUnits(Project& project, ArrayRef<const Unit*> units, const Toolchain& toolkit,
+                                               const RunOptions& options) {
   auto system = systemIncludeFolders();
   if (!system) return system.takeError();
-  return Scheduler(project, toolkit, {toolkit.includeFolders, *system}, options).run();
+  return Scheduler(project, toolkit, {toolkit.includeFolders, *system}, options).run(units);
 }
 
 }  // namespace cuvet

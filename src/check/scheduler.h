@@ -27,6 +27,7 @@ struct UnitResult {
 
 /// Analyses each unit that has to do with CUDA, from the cache where it can and otherwise in parallel workers.
 
-Expected<std::vector<UnitResult>> analyseUnits(Project& project, const Toolchain& toolkit, const RunOptions& options);
+Expected<std::vector<UnitResult>> analyseUnits(Project& project, ArrayRef<const Unit*> units, const Toolchain& toolkit,
+                                               const RunOptions& options);
 
 }  // namespace cuvet

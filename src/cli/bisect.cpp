@@ -70,10 +70,7 @@ Action define(CLI::App& app) {
   addFormatOption(app, options->format);
   addWorkOptions(app, options->compile.limits, options->compile.useCache);
   addCompileOptions(app, options->compile);
-  return [options](const Strings& flags) {
-    options->selection.flags = flags;
-    return run(*options);
-  };
+  return runWithFlags(options, options->selection, run);
 }
 
 const Subcommand kBisect(30, "bisect", "Find the release at which a file stops or starts building",

@@ -94,10 +94,7 @@ Action define(CLI::App& app) {
   app.add_flag("--write-baseline", options->writeBaseline, "Accept today's findings")->excludes(fix)->excludes(changed);
   app.add_flag("--no-baseline", options->noBaseline, "Show the accepted findings too");
   addCompileOptions(app, options->compile);
-  return [options](const Strings& flags) {
-    options->selection.flags = flags;
-    return run(*options);
-  };
+  return runWithFlags(options, options->selection, run);
 }
 
 const Subcommand kCheck(10, "check", "Predict where the code will not build, and fix it",

@@ -21,8 +21,7 @@ Expected<ExitStatus> run(Options& options) {
     return failure("compdb takes one Clang or HIP target, such as clang@19+cuda@12.4");
   const std::string path =
       isFolder(options.output) ? absolutePath(options.output + "/compile_commands.json") : absolutePath(options.output);
-  const bool isOurs =
-      StringRef(llvm::expectedToOptional(readBytes(path)).value_or("")).contains("-Wno-unknown-cuda-version");
+  const bool isOurs = StringRef(llvm::expectedToOptional(readBytes(path)).value_or("")).contains(kClangDatabaseMark);
   if (isFile(path) && !isOurs)
     return failure("{0} was not written by cuvet; name another file or folder with -o", displayPath(path));
   auto entries = clangDatabase(*project, options.offline);
@@ -48,10 +47,7 @@ Action define(CLI::App& app) {
   app.add_option("-o,--output", options->output, "The file or folder to write, or - for standard output")
       ->capture_default_str();
   app.add_flag("--offline", options->offline, "Use only the toolkits that are installed");
-  return [options](const Strings& flags) {
-    options->selection.flags = flags;
-    return run(*options);
-  };
+  return runWithFlags(options, options->selection, run);
 }
 
 const Subcommand kCompdb(92, "compdb", "Write a compile database that clangd and clang-tidy accept",

@@ -98,10 +98,7 @@ Action define(CLI::App& app) {
       ->allow_extra_args(false);
   app.add_option("--emit", options->emit, "Print a CI matrix of few targets that cover the project")
       ->check(CLI::IsMember({"github"}));
-  return [options](const Strings& flags) {
-    options->selection.flags = flags;
-    return run(*options);
-  };
+  return runWithFlags(options, options->selection, run);
 }
 
 const Subcommand kMatrix(20, "matrix", "Compile on each target's real toolchain",

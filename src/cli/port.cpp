@@ -66,10 +66,7 @@ Action define(CLI::App& app) {
   app.add_flag("--confirm", options->confirm, "Compile the result for AMD");
   addWorkOptions(app, options->compile.limits, options->compile.useCache);
   addCompileOptions(app, options->compile);
-  return [options](const Strings& flags) {
-    options->request.selection.flags = flags;
-    return run(*options);
-  };
+  return runWithFlags(options, request.selection, run);
 }
 
 const Subcommand kPort(70, "port", "Translate CUDA to HIP",

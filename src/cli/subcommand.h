@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,15 @@ struct Subcommand {
   Subcommand(int order, const char* name, const char* summary, const char* example, Action (*define)(CLI::App&));
   static std::vector<const Subcommand*>& all();
 };
+
+/// Runs `run` with the flags put in `selection`, which is a part of `options`.
+template <class Options, class Run>
+Action runWithFlags(std::shared_ptr<Options> options, Selection& selection, Run run) {
+  return [options, &selection, run](const Strings& flags) {
+    selection.flags = flags;
+    return run(*options);
+  };
+}
 
 void addFormatOption(CLI::App& app, std::string& format, const Strings& choices = {"text", "json"});
 

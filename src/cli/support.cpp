@@ -85,10 +85,7 @@ Action define(CLI::App& app) {
   addSelectionOptions(app, options->selection);
   addFormatOption(app, options->format, {"text", "json", "markdown"});
   addWorkOptions(app, options->run.limits, options->run.useCache);
-  return [options](const Strings& flags) {
-    options->selection.flags = flags;
-    return run(*options);
-  };
+  return runWithFlags(options, options->selection, run);
 }
 
 const Subcommand kSupport(15, "support", "Show the widest range of toolchains that the project builds on",

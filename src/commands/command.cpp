@@ -36,6 +36,10 @@ bool CompileCommand::definesMacro(StringRef name) const {
   return false;
 }
 
+bool CompileCommand::hasOpenMp() const {
+  return llvm::any_of(hostFlags, [](StringRef flag) { return flag.contains("openmp") && !flag.contains("no-"); });
+}
+
 bool CompileCommand::hasRelocatableDeviceCode() const {
   return has("device-c") || valueOf("relocatable-device-code") == "true" || has("extensible-whole-program");
 }

@@ -75,6 +75,7 @@ struct CompileCommand {
   int effectiveStandard() const { return standard == 0 ? 17 : standard; }
   bool hasExtendedLambda() const { return has("extended-lambda") || has("expt-extended-lambda"); }
   bool hasRelocatableDeviceCode() const;
+  bool hasOpenMp() const;
   bool forwardsUnknownFlags() const { return has("forward-unknown-to-host-compiler") || has("forward-unknown-opts"); }
 
   bool operator==(const CompileCommand&) const = default;

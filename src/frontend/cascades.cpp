@@ -1,5 +1,7 @@
 #include "frontend/cascades.h"
 
+#include <clang/AST/DeclCXX.h>
+
 namespace cuvet {
 namespace {
 
@@ -104,7 +106,7 @@ bool isForeign(const ParsedUnit& unit, const ClangDiagnostic& error, bool lacksF
   const Target& target = *unit.trace.passes[unit.pass].target;
   if (!target.windows && !target.aarch64 && target.compiler != Compiler::Hip && target.compiler != Compiler::Dpcpp)
     return false;
-  if (unit.isTargeted(error.location)) return true;
+  if (lacksForeignHeaders && unit.isTargeted(error.location)) return true;
   const bool isUndeclared = error.kind == Kind::Undeclared || error.kind == Kind::NoMember;
   // A Windows shim for a POSIX name collides with this machine's real one.
   if (target.windows && error.kind != Kind::Undeclared && libstdcxxFacts().releasesWith(error.name) != 0 &&
@@ -115,6 +117,14 @@ bool isForeign(const ParsedUnit& unit, const ClangDiagnostic& error, bool lacksF
 }
 
 }  // namespace
+
+bool isRefusedByToolkit(const ParsedUnit& unit, const ClangDiagnostic& error) {
+  const auto isToolkits = [&](SourceLocation location) { return location.isValid() && unit.isInToolkit(location); };
+  const bool isClash = containsAny(error.message, {"ambiguous", "redefinition", "redeclar", "conflicting",
+                                                   "declaration of", "after instantiation", "macro"});
+  return !isClash && (isToolkits(error.location) || llvm::any_of(error.related, isToolkits) ||
+                      (error.owner != nullptr && isToolkits(error.owner->getLocation())));
+}
 
 SourceLocation projectLocation(const ParsedUnit& unit, const ClangDiagnostic& diagnostic) {
   if (unit.isInProject(diagnostic.location)) return diagnostic.location;

@@ -76,8 +76,8 @@ void DiagnosticRecorder::HandleDiagnostic(Engine::Level level, const clang::Diag
   if (level == Engine::Note) {
     if (!keepsNotes_) return;
     const StringRef text = diagnostic.getDiags()->getDiagnosticIDs()->getDescription(id);
-    if (containsAny(text, {"in instantiation of", "while substituting", "first required here"}))
-      recorded_.back().instantiations.push_back(diagnostic.getLocation());
+    const bool isFrame = containsAny(text, {"in instantiation of", "while substituting", "first required here"});
+    (isFrame ? recorded_.back().instantiations : recorded_.back().related).push_back(diagnostic.getLocation());
     return;
   }
   keepsNotes_ = !isArtefact(id) && recorded_.size() < kDiagnosticLimit;

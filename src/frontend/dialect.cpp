@@ -94,6 +94,7 @@ Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, co
   for (const std::string& folder : search.projectFolders) dialect.arguments.push_back("-I" + folder);
   for (const std::string& folder : search.externalFolders) dialect.arguments.push_back("-isystem" + folder);
   if (command.hasRelocatableDeviceCode()) dialect.arguments.emplace_back("-D__CUDACC_RDC__");
+  if (command.hasOpenMp()) dialect.arguments.emplace_back("-D_OPENMP=201511");
   for (const auto& [name, value] : command.defines) {
     if (command.writtenOnWindows && isTargetMacro(name)) continue;
     dialect.arguments.push_back(value ? fmt("-D{0}={1}", name, *value) : "-U" + name);

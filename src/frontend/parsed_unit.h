@@ -34,6 +34,8 @@ struct ClangDiagnostic {
   std::string message;
   /// Where the templates that it arose in were instantiated, innermost first.
   std::vector<SourceLocation> instantiations;
+  /// Where its other notes point, as at the candidates of a call.
+  std::vector<SourceLocation> related;
   /// The name that it is about, and the class in which that was sought.
   StringRef name;
   const clang::CXXRecordDecl* owner = nullptr;

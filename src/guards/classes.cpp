@@ -49,9 +49,7 @@ PassClasses::PassClasses(const Trace& trace) : classes_{trace.passes.all()} {
     const std::vector<Directive>& directives = file.source->directives;
     const std::vector<unsigned> effects = countEffects(*file.source, used);
     for (const auto& [index, decision] : file.decisions) {
-      unsigned end = index;
-      while (directives[end].kind != Kind::Endif) end = directives[end].next;
-      if (effects[end] == effects[index]) continue;
+      if (effects[file.source->endifOf(index)] == effects[index]) continue;
       addArm(decision.whenTrue);
       addArm(decision.undecided);
       if (directives[directives[index].next].kind != Kind::Elif) addArm(decision.whenFalse);

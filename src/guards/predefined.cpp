@@ -60,8 +60,7 @@ class Builder {
 
   void addSystem() {
     if (command_.language != Language::C) set("__cplusplus", cplusplus());
-    if (llvm::any_of(command_.hostFlags, [](StringRef flag) { return flag.contains("openmp"); }))
-      set("_OPENMP", target_.isMsvc() ? 200203 : 201511);
+    if (command_.hasOpenMp()) set("_OPENMP", target_.isMsvc() ? 200203 : 201511);
     // WIN32 comes from CMake, Visual Studio's projects and windows.h, so code counts on it.
     flags(target_.windows ? "_WIN32 _WIN64 WIN32"
                           : "__linux__ __linux __gnu_linux__ __unix__ __unix __ELF__ __LP64__ _LP64");

@@ -133,6 +133,11 @@ unsigned SourceFile::directivesBefore(unsigned offset) const {
          directives.begin();
 }
 
+unsigned SourceFile::endifOf(unsigned arm) const {
+  while (directives[arm].kind != Kind::Endif) arm = directives[arm].next;
+  return arm;
+}
+
 Expected<const SourceFile&> SourceFiles::get(StringRef path) {
   if (const auto known = files_.lookup(path)) return *known;
   const std::string real = realPath(path);

@@ -63,8 +63,8 @@ class SourceFile {
   unsigned lineStart(unsigned number) const;
   /// How many directives begin at or before `offset`.
   unsigned directivesBefore(unsigned offset) const;
-  /// The line end that the file uses.
-  StringRef newline() const { return StringRef(text).split('\n').first.ends_with("\r") ? "\r\n" : "\n"; }
+  /// The position of the #endif of the conditional that has an arm at `arm`.
+  unsigned endifOf(unsigned arm) const;
 
  private:
   Error scan();

@@ -32,6 +32,7 @@ Expected<llvm::json::Array> clangDatabase(Project& project, bool offline) {
     if (unit.command.language == Language::Cuda) words.insert(words.end() - 1, "--cuda-host-only");
     entries.push_back(llvm::json::Object{{"directory", jsonText(unit.command.directory)},
                                          {"file", jsonText(unit.command.file)},
+                                         {"output", kClangDatabaseMark},
                                          {"arguments", llvm::json::Array(llvm::map_range(words, jsonText))}});
   }
   return entries;

@@ -20,7 +20,7 @@ void translateInclude(Translation& file, size_t first, size_t last) {
     file.headers[name] = *hip;
     // CUDA's math libraries bring in the half types, and code counts on it.
     const bool bringsHalf = startsWithAny(*hip, {"hipblas", "hipsparse"});
-    const std::string before = bringsHalf ? fmt("<hip/hip_fp16.h>{0}#include ", file.newline()) : "";
+    const std::string before = bringsHalf ? fmt("<hip/hip_fp16.h>{0}#include ", newlineOf(file.text)) : "";
     if (*hip != name) file.replace(file[first].offset, file[last].end, fmt("{0}<{1}>", before, *hip));
   } else if (cudaFacts().releasesWithHeader(name) != 0 ||
              startsWithAny(name, {"npp", "nvjpeg", "cudnn", "nvml", "nccl", "cuda_d3d", "cudla", "nvsci"})) {

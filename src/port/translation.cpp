@@ -74,7 +74,7 @@ bool Translation::wrapLines(size_t first, size_t last, StringRef directive) {
   const size_t start = StringRef(text).rfind('\n', tokens[first].offset) + 1;
   if (!startsWithAny(rest, {"\n", "\r\n"}) || !StringRef(text).slice(start, tokens[first].offset).trim().empty())
     return false;
-  const StringRef newline = rest.front() == '\r' ? "\r\n" : "\n";
+  const StringRef newline = newlineOf(rest);
   replace(start, start, (directive + newline).str());
   replace(tokens[last].end, tokens[last].end, (newline + "#endif").str());
   return true;
@@ -101,7 +101,7 @@ Finding& Translation::report(StringRef rule, size_t index, Severity severity, st
 std::string Translation::finish() const {
   std::string result = applyEdits(text, llvm::make_second_range(edits_));
   std::string lines = prelude.empty() || tokens.empty() ? "" : llvm::join(prelude, "\n") + "\n";
-  RE2::GlobalReplace(&lines, "\n", newline().str());
+  RE2::GlobalReplace(&lines, "\n", newlineOf(text).str());
   // They go after the comment that opens the file, unless code shares that comment's last line.
   const StringRef head = StringRef(text).take_front(lines.empty() ? 0 : lex(text).front().offset);
   const size_t lineStart = head.rfind('\n') + 1;

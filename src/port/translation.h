@@ -32,8 +32,7 @@ class Translation {
   size_t endOfDirective(size_t hash) const;
   /// The first and last token of each argument of the call whose bracket is at `open`.
   std::vector<std::pair<size_t, size_t>> argumentsAt(size_t open) const;
-  /// The line end that the file uses.
-  StringRef newline() const { return StringRef(text).split('\n').first.ends_with("\r") ? "\r\n" : "\n"; }
+
   bool isOwnName(size_t index) const;
 
   /// Puts `replacement` for the text from `begin` to `end`, unless some of it has been edited already.

@@ -50,7 +50,7 @@ class Comparison {
       if (survives && next->text != piece.text) return piece.offset;
       const auto arm = survives ? std::optional((next++)->arm) : std::nullopt;
       while (conditional != folding.conditionals.end() &&
-             piece.offset > before_[before_.endOf(conditional->first)].begin)
+             piece.offset > before_[before_.source.endifOf(conditional->first)].begin)
         ++conditional;
       const bool isInEdited =
           conditional != folding.conditionals.end() && piece.offset > before_[conditional->first].begin;

@@ -27,7 +27,7 @@ class Folder {
           file_.isIncludeGuard(index))
         continue;
       if (index >= outermostEnd) {
-        outermostEnd = file_.endOf(index);
+        outermostEnd = file_.source.endifOf(index);
         awareness_ = awarenessAround(index, project);
         outermost_ = index;
       }
@@ -38,7 +38,8 @@ class Folder {
 
  private:
   Awareness awarenessAround(unsigned first, Awareness awareness) const {
-    for (unsigned index = first, end = file_.endOf(first); index < end; ++index) awareness.learnFrom(file_[index]);
+    for (unsigned index = first, end = file_.source.endifOf(first); index < end; ++index)
+      awareness.learnFrom(file_[index]);
     for (unsigned outer = file_.parent[first]; outer != Outline::kNone; outer = file_.parent[outer]) {
       for (unsigned arm = outer; arm != Outline::kNone && !file_.isIncludeGuard(arm); arm = file_.previous[arm])
         awareness.learnFrom(file_[arm]);
@@ -146,7 +147,7 @@ class Folder {
 
   /// Makes a conditional again of the arms that are left. With `isSettled` the last of them is always taken.
   void mend(const std::vector<unsigned>& arms, std::vector<unsigned> live, bool isSettled) {
-    const unsigned end = file_.endOf(arms.front());
+    const unsigned end = file_.source.endifOf(arms.front());
     if (isSettled)
       note(live.back(), "always-taken",
            fmt("`{0}` is always true here", spell(tree_.formula({&file_, live.back()}).tokens)));

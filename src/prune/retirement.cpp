@@ -39,7 +39,7 @@ std::vector<bool> removeDefinitions(ArrayRef<Retirement> macros, const Outline& 
     const auto inside = llvm::seq(first, index);
     const bool isEmptied =
         llvm::any_of(inside, [&](unsigned one) { return gone[one]; }) && llvm::all_of(inside, [&](unsigned one) {
-          return !file[one].codeFollows && (gone[one] || (file[one].opensArm() && file.endOf(one) == index));
+          return !file[one].codeFollows && (gone[one] || (file[one].opensArm() && file.source.endifOf(one) == index));
         });
     if (!isEmptied) continue;
     std::fill(gone.begin() + first, gone.begin() + index + 1, true);

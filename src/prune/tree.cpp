@@ -59,11 +59,6 @@ Outline::Outline(const SourceFile& source)
   }
 }
 
-unsigned Outline::endOf(unsigned arm) const {
-  while ((*this)[arm].kind != Kind::Endif) arm = (*this)[arm].next;
-  return arm;
-}
-
 Tree::Tree(const Strings& paths, SourceFiles& files) : files_(files) {
   for (const std::string& path : paths) {
     const bool isBuild = isBuildFile(path);

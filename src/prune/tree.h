@@ -26,8 +26,6 @@ struct Outline {
 
   const Directive& operator[](unsigned index) const { return source.directives[index]; }
   unsigned size() const { return source.directives.size(); }
-  /// The #endif of the conditional that this arm belongs to.
-  unsigned endOf(unsigned arm) const;
   bool isIncludeGuard(unsigned arm) const { return arm == 0 && !source.guard.empty(); }
 };
 

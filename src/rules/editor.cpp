@@ -71,7 +71,7 @@ std::string Editor::text(int first, int last) const {
 }
 
 Editor& Editor::edit(unsigned offset, unsigned end, std::string text) {
-  if (file().newline() != "\n") RE2::GlobalReplace(&text, "\r?\n", "\r\n");
+  if (newlineOf(file().text) != "\n") RE2::GlobalReplace(&text, "\r?\n", "\r\n");
   edits_.push_back({file().path, offset, end - offset, std::move(text)});
   return *this;
 }
@@ -103,8 +103,7 @@ Editor& Editor::addPreamble(StringRef lines) {
     const Directive& directive = directives[index];
     const bool isGuard = !file().guard.empty() && index == 1;
     if (directive.kind == Directive::Kind::If && (index > 0 || file().guard.empty())) {
-      size_t end = index;
-      while (directives[end].kind != Directive::Kind::Endif) end = directives[end].next;
+      const size_t end = file().endifOf(index);
       if (end >= here) break;
       const auto inside = ArrayRef(directives).slice(index, end - index);
       if (llvm::any_of(inside, [](const Directive& one) { return one.kind == Directive::Kind::Include; }))

@@ -74,6 +74,8 @@ std::string shellQuoted(ArrayRef<std::string> arguments) {
   return llvm::join(words, " ");
 }
 
+StringRef newlineOf(StringRef text) { return text.split('\n').first.ends_with("\r") ? "\r\n" : "\n"; }
+
 std::string digest(StringRef text) {
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
   return fmt("{0:x-16}{1:x-16}", hash.high64, hash.low64);

@@ -57,6 +57,9 @@ std::string printable(StringRef text);
 /// A command line that a POSIX shell reads back as `arguments`. For display only.
 std::string shellQuoted(ArrayRef<std::string> arguments);
 
+/// The line end that `text` uses.
+StringRef newlineOf(StringRef text);
+
 /// 32 hexadecimal digits that identify `text`.
 std::string digest(StringRef text);
 

@@ -16,10 +16,8 @@ const Directive* guardAround(const AstContext& context, const FileTrace& file, u
   const std::vector<Directive>& directives = file.source->directives;
   for (const auto& [index, decision] : file.decisions) {
     if (!decision.targeted || directives[index].begin > offset) continue;
-    unsigned end = directives[index].next;
-    const bool isInArm = offset < directives[end].begin;
-    while (directives[end].kind != Directive::Kind::Endif) end = directives[end].next;
-    if (offset < directives[end].begin &&
+    const bool isInArm = offset < directives[directives[index].next].begin;
+    if (offset < directives[file.source->endifOf(index)].begin &&
         (isInArm ? decision.whenFalse : decision.whenTrue).contains(context.unit.pass))
       return &directives[index];
   }
@@ -29,10 +27,8 @@ const Directive* guardAround(const AstContext& context, const FileTrace& file, u
 /// A place that this pass skips, by a guard on the target, where the name may be declared.
 std::optional<SkippedMention> skippedMention(const AstContext& context, StringRef name) {
   // Another library may declare it in an arm that this machine's parse did not take.
-  if (llvm::any_of(
-          context.trace.files,
-          [&](const auto& entry) { return entry.second.external && entry.first->identifiers.contains(name); }) ||
-      name.starts_with("omp_"))
+  if (llvm::any_of(context.trace.files,
+                   [&](const auto& entry) { return entry.second.external && entry.first->identifiers.contains(name); }))
     return std::nullopt;
   for (const FileTrace& file : context.trace.projectFiles()) {
     if (!StringRef(file.source->text).contains(name)) continue;

@@ -17,8 +17,7 @@ void check(SourceContext& context) {
       const auto mention =
           llvm::find_if(directive.tokens, [](const Token& token) { return token.is("__CUDA_ARCH__"); });
       if (mention == directive.tokens.end()) continue;
-      unsigned end = index;
-      while (file.source->directives[end].kind != Directive::Kind::Endif) end = file.source->directives[end].next;
+      const unsigned end = file.source->endifOf(index);
       const auto provides = [&](StringRef vendor) {
         return llvm::any_of(ArrayRef(file.source->directives).slice(index, end - index), [&](const Directive& arm) {
           return arm.hasCondition() &&
