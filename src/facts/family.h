@@ -110,7 +110,7 @@ const Family& cudaFacts();
 const Family& libstdcxxFacts();
 /// The C runtime and SDK headers of Windows, as MinGW-w64 has them.
 const Family& mingwFacts();
-/// Only the table `counterparts`.
+/// Only the tables `counterparts`, `calls` and `headers`.
 const Family& hipFacts();
 
 /// Macros that make a toolkit declare experimental names.

@@ -20,6 +20,20 @@ std::optional<StringRef> hipNameFor(StringRef cuda) {
   return rows.empty() ? std::nullopt : std::optional(rows.front().fields[1]);
 }
 
+bool knowsHipMembersOf(StringRef type) {
+  return !hipFacts().rowsStartingWith("counterparts", type.str() + "::").empty();
+}
+
+std::optional<HipCall> hipCallFor(StringRef cuda) {
+  const std::vector<Row> rows = hipFacts().rows("calls", cuda);
+  if (rows.empty()) return std::nullopt;
+  const std::vector<StringRef>& fields = rows.front().fields;
+  HipCall call{std::stoul(fields[1].str()), std::stoul(fields[2].str())};
+  for (const StringRef cast : splitOn(fields[3], ','))
+    call.casts.emplace_back(std::stoul(cast.str()), cast.split('=').second);
+  return call;
+}
+
 std::optional<std::string> hipHeaderFor(StringRef cuda) {
   std::string header = listed("headers", cuda);
   if (cuda.starts_with("cub/")) {

@@ -6,6 +6,19 @@ namespace cuvet {
 
 /// HIP's name for one of CUDA's, which may be the same. For `owner::member` it is the member's name alone.
 std::optional<StringRef> hipNameFor(StringRef cuda);
+/// Whether the facts list which members of this structure of CUDA's HIP has.
+bool knowsHipMembersOf(StringRef type);
+
+/// What HIP's counterpart of a function takes, where that is less than CUDA's does.
+struct HipCall {
+  size_t fewest = 0;
+  size_t most = 0;
+  /// The arguments, by position, that CUDA takes as any pointer and HIP only as this type.
+  std::vector<std::pair<size_t, StringRef>> casts;
+};
+
+std::optional<HipCall> hipCallFor(StringRef cuda);
+
 /// HIP's header for one of the toolkit's.
 std::optional<std::string> hipHeaderFor(StringRef cuda);
 /// The include guard of HIP's header, for that of one of the toolkit's; otherwise empty.

@@ -15,13 +15,11 @@ std::string cmakeString(StringRef name) {
 
 /// The folders from which the sources' #includes name the project's headers.
 std::set<std::string> includeFolders(const PortSources& sources) {
-  static const RE2 kInclude(R"re(#\s*include\s*["<]([^">\n]+))re", RE2::Latin1);
   llvm::StringMap<std::vector<StringRef>> byFileName;
   for (const PortFile& file : sources.files) byFileName[llvm::sys::path::filename(file.name)].push_back(file.name);
   std::set<std::string> folders;
   for (const PortFile& file : sources.files) {
-    re2::StringPiece rest(file.text);
-    for (std::string name; RE2::FindAndConsume(&rest, kInclude, &name);) {
+    for (const std::string& name : includesIn(file.text)) {
       for (const StringRef header : byFileName.lookup(llvm::sys::path::filename(name))) {
         if (("/" + header).str().ends_with("/" + name) && !isFile(joinPath(parentPath(file.path), name)))
           folders.insert("./" + header.drop_back(name.size()).str());

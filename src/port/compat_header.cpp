@@ -36,7 +36,7 @@ std::string compatibilityHeader(const std::map<std::string, std::string>& names,
   for (const auto& [cuda, hip] : names) {
     if (cuda == "cub") amd += "#ifdef __HIPCC__\nnamespace cub = hipcub;\n#endif\n";
     if (cuda == "cuda") amd += "namespace thrust {\nnamespace hip {}\nnamespace cuda = hip;\n}  // namespace thrust\n";
-    if (isToolkitName(cuda)) amd += fmt("#define {0} {1}\n", cuda, hip);
+    if (isToolkitName(cuda) || isUnprefixedFunction(cuda)) amd += fmt("#define {0} {1}\n", cuda, hip);
   }
 
   if (usesLanes && target.version.major < 7) amd += fmt("{0}{1}\n", kSyncForms, kSyncWarpShim);

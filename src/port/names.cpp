@@ -13,18 +13,13 @@ class Renamer {
       const Token& token = file_[index];
       if (token.startsLine && token.is("#") && !file_[index + 1].is("define")) {
         index = file_.endOfDirective(index);
-      } else if (token.isIdentifier()) {
+      } else if (token.isIdentifier() && !file_.isEdited(index)) {
         translate(index);
       }
     }
   }
 
  private:
-  void lacks(size_t index, StringRef name) {
-    file_.report("no-hip-counterpart", index, Severity::Error,
-                 fmt("HIP {0} has nothing for `{1}`", file_.target.version.str(), name));
-  }
-
   void rename(size_t index, StringRef hip) {
     file_.names[file_[index].text.str()] = hip.str();
     file_.replace(index, hip.str());
@@ -33,22 +28,24 @@ class Renamer {
   void translate(size_t index) {
     const StringRef word = file_[index].text;
     const StringRef before = file_[index - 1].text;
-    if (before == "." || before == "->") return checkMember(index);
+    if (before == "." || before == "->") return;
     if (isOneOf(word, {"asm", "__asm__", "__asm"})) return checkAssembly(index);
     if (isOneOf(word, {"cuda", "cu", "cublas", "curand", "cufft", "cusparse"}) && file_[index + 1].is("##"))
       return rename(index, word == "cuda" ? "hip" : "hip" + word.drop_front(2).str());
-    if (word == "__CUDA_ARCH__") return lacks(index, word);
+    if (word == "__CUDA_ARCH__") return file_.reportMissing(index, word);
     const bool isQualified = before == "::" && file_[index - 2].isIdentifier() &&
                              !isOneOf(file_[index - 2].text, {"return", "using", "const", "typename", "case", "else"});
     if (isQualified) return translateMember(index);
     if (word == "cub" && (file_[index + 1].is("::") || before == "namespace" || file_[index - 3].is("namespace")))
       return rename(index, "hipcub");
-    if (word == "nvcuda") return lacks(index, word);
-    if (!isToolkitName(word) || file_.isOwnName(index) || isWarpFunction(word)) return;
-    if (isOneOf(word, {"cudaDeviceProp", "cudaFuncAttributes", "cudaPointerAttributes"})) noteVariable(index);
+    if (word == "nvcuda") return file_.reportMissing(index, word);
+    if (!(isToolkitName(word) || (file_[index + 1].is("(") && isUnprefixedFunction(word))) || file_.isOwnName(index) ||
+        isWarpFunction(word))
+      return;
+
     const auto hip = hipNameFor(word);
     if (!hip && isOneOf(word, {"CUDAAPI", "CUDARTAPI", "CUDART_CB", "CUDA_CB"})) return rename(index, "");
-    if (!hip) return dropsCase(index) ? void() : lacks(index, word);
+    if (!hip) return dropsCase(index) ? void() : file_.reportMissing(index, word);
     if (*hip == word) return;
     rename(index, *hip);
     // HIP has some of these as typedefs alone, and C++ needs the keyword for none.
@@ -85,26 +82,21 @@ class Renamer {
     const bool isInThrust = owner == "thrust" || (owner == "system" && file_[index - 4].is("thrust"));
     if (isInThrust && isOneOf(word, {"cuda", "cuda_category"})) return rename(index, "hip" + word.drop_front(4).str());
     const std::string name = fmt("{0}::{1}", owner, word);
+    if (owner == "thrust" && file_[index + 1].is("(")) includeAlgorithm(word);
     const bool isNested =
         file_[index - 3].is("::") && file_[index - 4].isIdentifier() && !file_[index - 4].is("return");
     if (!isNested && isOneOf(owner, {"cub", "thrust", "cooperative_groups", "cuda"}) &&
         cudaFacts().releasesWith(name) != 0 && !hipNameFor(name))
-      lacks(index, name);
+      file_.reportMissing(index, name);
     // `cudaMemcpyKind::cudaMemcpyDefault`
     if (const auto hip = isToolkitName(written) ? hipNameFor(word) : std::nullopt) rename(index, *hip);
   }
 
-  void noteVariable(size_t type) {
-    const size_t name = type + (isOneOf(file_[type + 1].text, {"*", "&"}) ? 2 : 1);
-    if (file_[name].isIdentifier()) variables_[file_[name].text] = file_[type].text;
-  }
-
-  void checkMember(size_t index) {
-    const auto owner = variables_.find(file_[index - 2].text);
-    const std::string name = owner == variables_.end() ? "" : fmt("{0}::{1}", owner->second, file_[index].text);
-    if (name.empty() || cudaFacts().releasesWith(name) == 0) return;
-    if (const auto hip = hipNameFor(name)) return file_.replace(index, hip->str());
-    lacks(index, name);
+  /// rocThrust's headers bring in fewer of each other than Thrust's do.
+  void includeAlgorithm(StringRef name) {
+    const std::string header = fmt("thrust/{0}.h", name);
+    if (hipHeaderFor(header) && !file_.file.thrustHeaders.contains(header))
+      appendUnique(file_.prelude, fmt("#include <{0}>", header));
   }
 
   void checkAssembly(size_t index) {
@@ -116,8 +108,6 @@ class Renamer {
   }
 
   Translation& file_;
-  /// Variables of the structures whose members differ, with their types.
-  llvm::StringMap<StringRef> variables_;
 };
 
 }  // namespace

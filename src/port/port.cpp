@@ -91,7 +91,8 @@ Expected<Porting> portToHip(const PortRequest& request) {
   bool usesLanes = false;
   for (const PortFile& file : sources->files) {
     Translation translation(file, *sources, *target);
-    for (const auto step : {translateDirectives, translateWarpCode, translateNames, translateOverloads})
+    for (const auto step : {translateDirectives, translateWarpCode, translateCalls, translateVariables, translateNames,
+                            translateOperators})
       step(translation);
     if (Error error = request.compatHeader ? Error::success() : output.put(file.name, translation.finish()))
       return error;

@@ -1,5 +1,6 @@
 #include "port/sources.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <re2/re2.h>
 
 #include "commands/command_line.h"
@@ -39,7 +40,8 @@ void survey(PortFile& file, PortSources& sources) {
   for (size_t index = 1; index + 2 < tokens.size(); ++index) {
     const StringRef word = tokens[index].text;
     if (!tokens[index].isIdentifier()) continue;
-    if (isToolkitName(word) && isBeingDeclared(tokens, index)) file.ownNames.insert(word.str());
+    if ((isToolkitName(word) || isUnprefixedFunction(word)) && isBeingDeclared(tokens, index))
+      file.ownNames.insert(word.str());
     const bool isAssigned = tokens[index + 1].is("=");
     if (isAssigned && tokens[index - 1].is("namespace"))
       sources.aliases[word] = tokens[index + (tokens[index + 2].is("::") && index + 3 < tokens.size() ? 3 : 2)].text;
@@ -49,15 +51,11 @@ void survey(PortFile& file, PortSources& sources) {
                                     [](const Token& one) { return one.text.starts_with("const"); }));
     if (isConstant && isFullMask(tokens[index + (isAssigned ? 2 : 1)].text)) sources.fullMasks.insert(word);
   }
-  if (isHeaderFile(file.path)) sources.sharedNames.insert(file.ownNames.begin(), file.ownNames.end());
 }
 
 /// Adds the project's headers that `path` includes, in any arm, and theirs.
 void addIncluded(const std::string& path, const Strings& folders, std::set<std::string>& all) {
-  static const RE2 kInclude(R"re((?m)^\s*#\s*include\s*["<]([^">\n]+))re", RE2::Latin1);
-  const std::string text = llvm::expectedToOptional(readText(path)).value_or("");
-  re2::StringPiece rest(text);
-  for (std::string name; RE2::FindAndConsume(&rest, kInclude, &name);) {
+  for (const std::string& name : includesIn(llvm::expectedToOptional(readText(path)).value_or(""))) {
     Strings searched = {parentPath(path)};
     llvm::append_range(searched, folders);
     for (const std::string& folder : cudaFacts().releasesWithHeader(name) == 0 ? searched : Strings()) {
@@ -65,6 +63,39 @@ void addIncluded(const std::string& path, const Strings& folders, std::set<std::
       if (!isFile(header)) continue;
       if (all.insert(header).second) addIncluded(header, folders, all);
       break;
+    }
+  }
+}
+
+/// No include path is known, so a name stands for the header beside the file, or else for every header that ends in it.
+void followIncludes(PortSources& sources) {
+  llvm::StringMap<std::vector<const PortFile*>> byFileName;
+  llvm::DenseMap<const PortFile*, Strings> named;
+  for (const PortFile& file : sources.files) {
+    byFileName[llvm::sys::path::filename(file.path)].push_back(&file);
+    named[&file] = includesIn(file.text);
+  }
+  llvm::DenseMap<const PortFile*, std::vector<const PortFile*>> headers;
+  for (const auto& [file, names] : named) {
+    for (const std::string& name : names) {
+      std::vector<const PortFile*> candidates = byFileName.lookup(llvm::sys::path::filename(name));
+      const std::string beside = candidates.empty() ? "" : joinPath(parentPath(file->path), name);
+      const bool isBeside = llvm::any_of(candidates, [&](const PortFile* one) { return one->path == beside; });
+      llvm::copy_if(candidates, std::back_inserter(headers[file]), [&](const PortFile* one) {
+        return isBeside ? one->path == beside : one->path.ends_with("/" + StringRef(name).ltrim("./").str());
+      });
+    }
+  }
+  for (PortFile& file : sources.files) {
+    llvm::SetVector<const PortFile*> reached;
+    reached.insert(&file);
+    for (size_t index = 0; index < reached.size(); ++index) {
+      const PortFile* header = reached[index];
+      reached.insert_range(headers[header]);
+      file.includedNames.insert(header->ownNames.begin(), header->ownNames.end());
+      for (const std::string& name : named[header]) {
+        if (name.starts_with("thrust/")) file.thrustHeaders.insert(name);
+      }
     }
   }
 }
@@ -87,6 +118,18 @@ Error add(const std::string& path, PortSources& sources) {
 }
 
 }  // namespace
+
+Strings includesIn(StringRef text) {
+  static const RE2 kInclude(R"re((?m)^[ \t]*#\s*include\s*["<]([^">\n]+))re", RE2::Latin1);
+  Strings names;
+  re2::StringPiece rest(text.data(), text.size());
+  for (std::string name; RE2::FindAndConsume(&rest, kInclude, &name);) names.push_back(name);
+  return names;
+}
+
+bool isUnprefixedFunction(StringRef name) {
+  return isOneOf(name, {"umin", "umax", "llmin", "llmax", "ullmin", "ullmax", "saturate"});
+}
 
 bool isFullMask(StringRef literal) { return literal.rtrim("uU").equals_insensitive("0xffffffff"); }
 
@@ -130,6 +173,7 @@ Expected<PortSources> gatherSources(const Selection& selection, const std::strin
   }
   if (sources.files.empty() && sources.unreadable.empty())
     return failure("no source files in {0}", displayPath(paths->front()));
+  followIncludes(sources);
   return sources;
 }
 

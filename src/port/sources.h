@@ -18,6 +18,10 @@ struct PortFile {
   bool hasByteOrderMark = false;
   /// The toolkit's names that it declares for itself.
   std::set<std::string> ownNames;
+  /// Those that the project's headers which it includes do, directly or not.
+  std::set<std::string> includedNames;
+  /// Thrust's headers that it or those headers include.
+  std::set<std::string> thrustHeaders;
 };
 
 /// What is to be ported, and what can be told of it before any one file is translated.
@@ -27,8 +31,7 @@ struct PortSources {
   /// Files that are not source, to be copied: pairs of path and name.
   std::vector<std::pair<std::string, std::string>> others;
   std::vector<Unanalyzed> unreadable;
-  /// The toolkit's names that a header declares for itself.
-  std::set<std::string> sharedNames;
+
   /// Macros and constants that stand for all 32 lanes.
   llvm::StringSet<> fullMasks;
   /// Each alias of a namespace, such as `cg`, with what it stands for.
@@ -44,6 +47,10 @@ void settleDoubtfulNames(const Selection& selection, PortSources& sources);
 
 /// Whether CUDA declares it and, by its spelling, a project is unlikely to have chosen it by chance.
 bool isToolkitName(StringRef name);
+/// The few functions of CUDA's, such as `umin`, whose names have no prefix and which HIP spells otherwise.
+bool isUnprefixedFunction(StringRef name);
+/// The names that `text` includes, in any arm.
+Strings includesIn(StringRef text);
 bool isFullMask(StringRef literal);
 
 }  // namespace cuvet

@@ -36,8 +36,8 @@ size_t Translation::endOfDirective(size_t hash) const {
   return hash;
 }
 
-std::vector<std::pair<size_t, size_t>> Translation::argumentsAt(size_t open) const {
-  std::vector<std::pair<size_t, size_t>> arguments;
+std::vector<Translation::Span> Translation::argumentsAt(size_t open) const {
+  std::vector<Span> arguments;
   const size_t close = (*this)[open].is("(") ? closingBracket(tokens, open) : tokens.size();
   for (size_t start = open + 1, next = start; close < tokens.size() && next <= close && close > open + 1; ++next) {
     if (next < close && isOneOf(tokens[next].text, {"(", "[", "{"})) next = closingBracket(tokens, next);
@@ -50,7 +50,7 @@ std::vector<std::pair<size_t, size_t>> Translation::argumentsAt(size_t open) con
 
 bool Translation::isOwnName(size_t index) const {
   const std::string name = tokens[index].text.str();
-  if (!file.ownNames.contains(name) && !sources.sharedNames.contains(name)) return false;
+  if (!file.ownNames.contains(name) && !file.includedNames.contains(name)) return false;
   if (const auto settled = sources.ownership.find({file.path, tokens[index].offset});
       settled != sources.ownership.end())
     return !settled->second;
@@ -61,12 +61,18 @@ bool Translation::isOwnName(size_t index) const {
 }
 
 void Translation::replace(unsigned begin, unsigned end, std::string replacement) {
-  const auto after = edits_.lower_bound(begin);
-  const bool overlaps = (after != edits_.end() && after->first < std::max(end, begin + 1)) ||
-                        (after != edits_.begin() && std::prev(after)->first + std::prev(after)->second.length > begin);
+  const auto after = edits_.upper_bound({begin, end});
+  const bool overlaps = (after != edits_.end() && after->first.first < end) ||
+                        (after != edits_.begin() && std::prev(after)->first.second > begin);
   if (overlaps || StringRef(text).slice(begin, end) == replacement) return;
-  edits_[begin] = {"", begin, end - begin, std::move(replacement)};
+  // Insertions at one place follow each other.
+  edits_.try_emplace({begin, end}, Edit{"", begin, end - begin}).first->second.text += replacement;
   ++translated;
+}
+
+bool Translation::isEdited(size_t index) const {
+  const auto after = edits_.upper_bound({tokens[index].offset, UINT_MAX});
+  return after != edits_.begin() && std::prev(after)->first.second > tokens[index].offset;
 }
 
 bool Translation::wrapLines(size_t first, size_t last, StringRef directive) {
@@ -96,6 +102,11 @@ Finding& Translation::report(StringRef rule, size_t index, Severity severity, st
                                        .message = std::move(message),
                                        .help = entry.help,
                                        .targets = TargetSet::of(0)});
+}
+
+void Translation::reportMissing(size_t index, StringRef name) {
+  report("no-hip-counterpart", index, Severity::Error,
+         fmt("HIP {0} has nothing for `{1}`", target.version.str(), name));
 }
 
 std::string Translation::finish() const {

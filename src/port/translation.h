@@ -7,6 +7,9 @@ namespace cuvet {
 /// One file on its way to HIP: its tokens, and the edits and findings so far. The steps of a port each work on it.
 class Translation {
  public:
+  /// The positions of a first and a last token.
+  using Span = std::pair<size_t, size_t>;
+
   Translation(const PortFile& file, const PortSources& sources, const Target& target);
 
   const PortFile& file;
@@ -30,8 +33,8 @@ class Translation {
   const Token& operator[](size_t index) const;
   /// The position of the last token of the directive that begins at `hash`.
   size_t endOfDirective(size_t hash) const;
-  /// The first and last token of each argument of the call whose bracket is at `open`.
-  std::vector<std::pair<size_t, size_t>> argumentsAt(size_t open) const;
+  /// The arguments of the call whose bracket is at `open`.
+  std::vector<Span> argumentsAt(size_t open) const;
 
   bool isOwnName(size_t index) const;
 
@@ -40,14 +43,19 @@ class Translation {
   void replace(size_t index, std::string replacement) {
     replace(tokens[index].offset, tokens[index].end, std::move(replacement));
   }
+  void insert(unsigned offset, std::string addition) { replace(offset, offset, std::move(addition)); }
   /// Puts a conditional around the lines from one token to another, if the last ends its line.
   bool wrapLines(size_t first, size_t last, StringRef directive);
   Finding& report(StringRef rule, size_t index, Severity severity, std::string message);
+  void reportMissing(size_t index, StringRef name);
+  /// Whether the token lies in text that has been replaced.
+  bool isEdited(size_t index) const;
   /// The translated file.
   std::string finish() const;
 
  private:
-  std::map<unsigned, Edit> edits_;
+  /// By where they begin and end.
+  std::map<std::pair<unsigned, unsigned>, Edit> edits_;
   Finding repeated_;
   std::set<std::pair<std::string, std::string>> reported_;
 };
@@ -55,8 +63,10 @@ class Translation {
 // The steps, in the order that they run.
 void translateDirectives(Translation& file);
 void translateWarpCode(Translation& file);
+void translateCalls(Translation& file);
+void translateVariables(Translation& file);
 void translateNames(Translation& file);
-void translateOverloads(Translation& file);
+void translateOperators(Translation& file);
 
 /// What stands in for `__syncwarp` on a ROCm that lacks it.
 extern const char* const kSyncWarpShim;

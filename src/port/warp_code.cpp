@@ -9,7 +9,7 @@ const char* const kSyncWarpShim = R"(#if defined(__HIP_PLATFORM_AMD__) && !defin
 
 namespace {
 
-using Span = std::pair<size_t, size_t>;
+using Span = Translation::Span;
 
 class WarpRepair {
  public:

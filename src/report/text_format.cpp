@@ -14,12 +14,16 @@ void writeRemark(llvm::raw_ostream& out, StringRef label, StringRef text) {
   out << "      " << styled("=", Style::Blue) << " " << styled(label, Style::Bold) << " " << printable(text) << "\n";
 }
 
-/// `group` is findings that differ only in their place; the first is shown in full.
+std::string heading(const Finding& finding) {
+  return styled(fmt("{0}[{1}]", spelling(finding.severity), finding.rule),
+                finding.severity == Severity::Error ? Style::Red : Style::Yellow);
+}
+
+/// `group` is findings that say the same in different places; the first is shown in full.
 void writeGroup(llvm::raw_ostream& out, ArrayRef<const Finding*> group, const Results& results, SourceFiles& files) {
   const Finding& finding = *group.front();
   const bool isError = finding.severity == Severity::Error;
-  out << styled(fmt("{0}[{1}]", spelling(finding.severity), finding.rule), isError ? Style::Red : Style::Yellow) << ": "
-      << styled(printable(finding.message), Style::Bold) << "\n";
+  out << heading(finding) << ": " << styled(printable(finding.message), Style::Bold) << "\n";
   out << "     " << styled("-->", Style::Blue) << " " << (finding.location.line == 0 ? "the compile command of " : "")
       << describeLocation(finding.location);
   if (finding.location.line == 0 && finding.units.size() > 1)
@@ -47,19 +51,44 @@ void writeGroup(llvm::raw_ostream& out, ArrayRef<const Finding*> group, const Re
   out << "\n";
 }
 
+using Group = std::vector<const Finding*>;
+
+/// A rule's first findings teach what it means, so the others get a line each.
+void writeRule(llvm::raw_ostream& out, ArrayRef<Group> groups, const Results& results, SourceFiles& files) {
+  constexpr size_t kFullLimit = 3;
+  const Finding& first = *groups.front().front();
+  const size_t lineLimit = first.severity == Severity::Error ? 25 : 10;
+  for (const Group& group : groups.take_front(kFullLimit)) writeGroup(out, group, results, files);
+  if (groups.size() <= kFullLimit) return;
+  const ArrayRef<Group> rest = groups.drop_front(kFullLimit);
+  out << heading(first) << ": " << styled(fmt("{0} more", rest.size()), Style::Bold) << "\n";
+  for (const Group& group : rest.take_front(lineLimit)) {
+    const std::string others = group.size() > 1 ? " and " + plural(group.size() - 1, "other place") : "";
+    out << "  "
+        << printable(fmt("{0}{1}: {2}", describeLocation(group.front()->location), others,
+                         messageWithTargets(*group.front(), results)))
+        << "\n";
+  }
+  if (rest.size() > lineLimit) out << fmt("  and {0} more; --format concise lists them all\n", rest.size() - lineLimit);
+  out << "\n";
+}
+
 void writeFindings(llvm::raw_ostream& out, const Results& results, SourceFiles& files) {
-  std::vector<std::vector<const Finding*>> groups;
-  std::map<std::tuple<Severity, StringRef, StringRef, std::vector<size_t>>, size_t> positions;
   // Errors come last, where they stay on the screen.
   for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
+    llvm::MapVector<StringRef, std::vector<Group>> byRule;
+    std::map<std::tuple<StringRef, StringRef, std::vector<size_t>>, size_t> positions;
     for (const Finding& finding : results.findings) {
       if (finding.severity != severity) continue;
+      std::vector<Group>& groups = byRule[finding.rule];
+      // One change of flags mends them all, whatever each says.
+      const StringRef subject = finding.flag.empty() || finding.location.line == 0 ? finding.message : finding.flag;
       const auto [entry, isNew] = positions.try_emplace(
-          {severity, finding.rule, finding.message, {finding.targets.begin(), finding.targets.end()}}, groups.size());
+          {finding.rule, subject, {finding.targets.begin(), finding.targets.end()}}, groups.size());
       (isNew ? groups.emplace_back() : groups[entry->second]).push_back(&finding);
     }
+    for (const auto& groups : llvm::make_second_range(byRule)) writeRule(out, groups, results, files);
   }
-  for (const auto& group : groups) writeGroup(out, group, results, files);
 }
 
 void writeUnanalyzed(llvm::raw_ostream& out, const Results& results) {

@@ -8,6 +8,7 @@
 #include "facts/family.h"
 #include "frontend/dialect.h"
 #include "guards/source_file.h"
+#include "hip_calls.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -49,8 +50,24 @@ std::string folded(StringRef name) {
 
 bool isHipName(StringRef name) { return startsWithAny(name, {"hip", "HIP", "make_hip"}); }
 
+/// The rounding modes other than `_rn` need a macro and a device library that ROCm does not ship.
+std::vector<Token> tokensOnByDefault(const SourceFile& file) {
+  std::vector<Token> tokens = lex(file.text);
+  for (const Directive& directive : file.directives) {
+    if (directive.kind != Directive::Kind::If || directive.tokens.size() != 2 ||
+        !directive.tokens[1].is("OCML_BASIC_ROUNDED_OPERATIONS"))
+      continue;
+    llvm::erase_if(tokens, [&](const Token& token) {
+      return token.offset >= directive.begin && token.offset < file.directives[directive.next].begin;
+    });
+  }
+  return tokens;
+}
+
 class HipHeaders {
  public:
+  HipCalls calls;
+
   Error read(const std::string& path, StringRef name) {
     auto file = SourceFile::read(path);
     if (!file) return file.takeError();
@@ -60,8 +77,9 @@ class HipHeaders {
     }
     const StringRef folder = name.split('/').first;
     llvm::StringSet<>& words = folder == "thrust" || folder == "hipcub" ? byScope_[folder] : declared_;
-    const std::vector<Token> tokens = lex((*file)->text);
+    const std::vector<Token> tokens = tokensOnByDefault(**file);
     readStructures(tokens);
+    if (&words == &declared_) calls.read(tokens);
     for (const Token& token : tokens) {
       // Those are plain integers left from before hipError_t.
       if (!token.isIdentifier() || token.text.starts_with("HIP_ERROR_")) continue;
@@ -74,8 +92,9 @@ class HipHeaders {
 
   std::optional<std::string> counterpart(const std::string& cuda, const toml::table& exceptions) const {
     if (const std::string chosen = textOf(exceptions, cuda); !chosen.empty())
-      return declared_.contains(chosen) || chosen.starts_with("__builtin_") ? std::optional(chosen) : std::nullopt;
-    if (StringRef(cuda).contains("::")) return memberCounterpart(cuda);
+      return declared_.contains(chosen) || startsWithAny(chosen, {"__builtin_", "std::"}) ? std::optional(chosen)
+                                                                                          : std::nullopt;
+    if (StringRef(cuda).contains("::")) return memberCounterpart(cuda, exceptions);
     if (cuda.starts_with("CUB_")) return has("hipcub", "HIP" + cuda) ? std::optional("HIP" + cuda) : std::nullopt;
     const Strings likely = likelyNames(cuda);
     Strings paired = pairs_.lookup(cuda);
@@ -108,12 +127,13 @@ class HipHeaders {
     return byScope_.contains(scope) && byScope_.find(scope)->second.contains(word);
   }
 
-  std::optional<std::string> memberCounterpart(StringRef name) const {
-    const auto [owner, member] = name.split("::");
-    const bool exists =
-        isOneOf(owner, {"cub", "thrust", "cooperative_groups"})
-            ? has(owner == "cub" ? "hipcub" : owner, member)
-            : llvm::any_of(likelyNames(owner.str()), [&](const std::string& type) { return has(type, member); });
+  std::optional<std::string> memberCounterpart(StringRef name, const toml::table& exceptions) const {
+    const StringRef owner = name.split("::").first;
+    const StringRef member = owner == "cooperative_groups" ? name.rsplit("::").second : name.split("::").second;
+    const bool isNamespace = isOneOf(owner, {"cub", "thrust", "cooperative_groups"});
+    Strings scopes = isNamespace ? Strings{owner == "cub" ? "hipcub" : owner.str()} : likelyNames(owner.str());
+    if (!isNamespace) scopes.push_back(counterpart(owner.str(), exceptions).value_or(""));
+    const bool exists = llvm::any_of(scopes, [&](const std::string& scope) { return has(scope, member); });
     return exists ? std::optional(member.str()) : std::nullopt;
   }
 
@@ -182,8 +202,10 @@ Expected<Tables> readHip(const Toolchain& hip) {
   }
   const toml::table exceptions = embeddedToml("knowledge/hip-names.toml");
   for (const std::string& name : cudaFacts().allNames()) {
-    if (const auto counterpart = headers.counterpart(name, *exceptions["names"].as_table()))
-      tables["counterparts"].insert(name + "\t" + *counterpart);
+    const auto counterpart = headers.counterpart(name, *exceptions["names"].as_table());
+    if (!counterpart) continue;
+    tables["counterparts"].insert(name + "\t" + *counterpart);
+    if (const auto row = headers.calls.difference(name, *counterpart)) tables["calls"].insert(*row);
   }
   return tables;
 }

@@ -1,4 +1,4 @@
-// Where HIP has the name but other overloads than CUDA.
+
 
 #include <re2/re2.h>
 
@@ -20,7 +20,7 @@ void yieldToVectorOperator(Translation& file, size_t index) {
   if (!file[open].is("{")) return;
   const size_t close = closingBracket(file.tokens, open);
   const auto parameters = file.argumentsAt(index + 2);
-  const auto typeOf = [&](const std::pair<size_t, size_t>& parameter) {
+  const auto typeOf = [&](const Translation::Span& parameter) {
     return file[parameter.first + static_cast<size_t>(file[parameter.first].is("const"))].text;
   };
   const auto isPlain = [&](const auto& parameter) {
@@ -49,15 +49,9 @@ void yieldToVectorOperator(Translation& file, size_t index) {
 
 }  // namespace
 
-void translateOverloads(Translation& file) {
+void translateOperators(Translation& file) {
   for (size_t index = 0; index < file.tokens.size(); ++index) {
-    const StringRef word = file[index].text;
-    if (word == "operator") yieldToVectorOperator(file, index);
-    if (!isOneOf(word, {"cudaStreamWaitEvent", "cudaHostGetDevicePointer"}) || file.isOwnName(index)) continue;
-    const auto arguments = file.argumentsAt(index + 1);
-    if (word == "cudaStreamWaitEvent" && arguments.size() == 2)
-      file.replace(file[arguments[1].second].end, file[arguments[1].second].end, ", 0");
-    if (word == "cudaHostGetDevicePointer" && file[index + 2].is("&")) file.replace(index + 2, "(void**)&");
+    if (file[index].is("operator")) yieldToVectorOperator(file, index);
   }
 }
 
