@@ -79,6 +79,13 @@ def cuda_samples() -> Path:
     return debian_binary("bookworm", "nvidia-cuda-samples") / "usr/share/doc/nvidia-cuda-toolkit/examples"
 
 
+def samples_commands() -> str:
+    """What the samples' own Makefiles would run for sm_80, with the graphics libraries or without."""
+    make = ["make", "--dry-run", "--always-make", "SMS=80", "SAMPLE_ENABLED=1", "EXEC=", "-C"]
+    folders = sorted(path.parent for path in cuda_samples().glob("Samples/*/*/Makefile"))
+    return "".join(subprocess.run([*make, folder], capture_output=True, text=True).stdout for folder in folders)
+
+
 def sources_in(folder: Path) -> list[Path]:
     suffixes = {".cu", ".cuh", ".h", ".hpp", ".cpp", ".cc", ".c", ".inl"}
     return sorted(path for path in folder.rglob("*") if path.suffix in suffixes and path.is_file())

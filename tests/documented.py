@@ -12,9 +12,7 @@ import jsonschema
 root, scratch = map(Path, sys.argv[1:])
 project = scratch / "particles"
 # These take long, or files that only a reader has. Their flags are still checked against --help.
-NOT_RUN = re.compile(
-    r"cuvet (matrix|bisect|toolchain (install|remove))|-p build|build/app|theirs\.json|--confirm|make "
-)
+NOT_RUN = re.compile(r"cuvet toolchain (install|remove)|-p build|build/app|theirs\.json|--confirm|make ")
 
 
 def fresh_project():

@@ -17,17 +17,38 @@ Strings flagsOf(const CLI::App& command) {
   return flags;
 }
 
-std::string bashCompletion(const Commands& commands) {
+/// The values that an option is limited to, which CLI11 keeps only as text of the form `{a,b}`.
+std::string choicesOf(const CLI::Option& option) {
+  return llvm::join(splitOn(firstMatch(option.get_type_name(), R"(\{(.*)\})").value_or(""), ','), " ");
+}
+
+/// For the shells that choose by `case`, a line for each pair of a command and an option with choices.
+std::string choiceCases(const Commands& commands, const char* pattern) {
   std::string cases;
+  for (const CLI::App* command : commands) {
+    for (const CLI::Option* option : command->get_options()) {
+      const std::string choices = choicesOf(*option);
+      if (!choices.empty())
+        cases += fmt(pattern, command->get_name(), option->get_positional() ? command->get_name() : option->get_name(),
+                     choices);
+    }
+  }
+  return cases;
+}
+
+std::string bashCompletion(const Commands& commands) {
+  std::string cases = choiceCases(commands, "    {0}:{1}) words='{2}' only=1 ;;\n");
   Strings names;
   for (const CLI::App* command : commands) {
     names.push_back(command->get_name());
-    cases += fmt("    {0}) words='{1}' ;;\n", command->get_name(), llvm::join(flagsOf(*command), " "));
+    cases += fmt("    {0}:*) words='{1}' ;;\n", command->get_name(), llvm::join(flagsOf(*command), " "));
   }
-  return "_cuvet() {\n  local words current=${COMP_WORDS[COMP_CWORD]}\n  case ${COMP_WORDS[1]} in\n" + cases +
-         "  esac\n  [ \"$COMP_CWORD\" = 1 ] && words='" + llvm::join(names, " ") + R"sh( --help --version'
+  return "_cuvet() {\n  local words only current=${COMP_WORDS[COMP_CWORD]}\n"
+         "  case ${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD - 1]} in\n" +
+         cases + "  esac\n  [ \"$COMP_CWORD\" = 1 ] && only=1 words='" + llvm::join(names, " ") +
+         R"sh( --help --version'
   COMPREPLY=()
-  [ "$COMP_CWORD" = 1 ] || [ -n "$current" ] && COMPREPLY=($(compgen -W "$words" -- "$current"))
+  [ -n "$only$current" ] && COMPREPLY=($(compgen -W "$words" -- "$current"))
   return 0
 }
 complete -o default -F _cuvet cuvet
@@ -38,22 +59,28 @@ std::string zshCompletion(const Commands& commands) {
   std::string text = "#compdef cuvet\nif ((CURRENT == 2)); then\n  local -a subcommands=(\n";
   for (const CLI::App* command : commands)
     text += fmt("    {0}\n", shellQuoted({command->get_name() + ":" + command->get_description()}));
-  text += "  )\n  _describe command subcommands\n  return\nfi\ncase $words[2] in\n";
+  text += "  )\n  _describe command subcommands\n  return\nfi\ncase $words[2]:$words[CURRENT-1] in\n" +
+          choiceCases(commands, "  {0}:{1}) compadd -- {2}; return ;;\n");
   for (const CLI::App* command : commands)
-    text += fmt("  {0}) compadd -- {1} ;;\n", command->get_name(), llvm::join(flagsOf(*command), " "));
+    text += fmt("  {0}:*) compadd -- {1} ;;\n", command->get_name(), llvm::join(flagsOf(*command), " "));
   return text + "esac\n_files\n";
 }
 
-std::string fishCompletion(const Commands& commands) {
+std::string fishCompletion(const CLI::App& parent, const std::string& condition) {
   std::string text;
-  for (const CLI::App* command : commands) {
-    text += fmt("complete -c cuvet -n __fish_use_subcommand -f -a {0} -d {1}\n", command->get_name(),
+  for (const CLI::App* command : parent.get_subcommands({})) {
+    text += fmt("complete -c cuvet -n '{0}' -f -a {1} -d {2}\n", condition, command->get_name(),
                 shellQuoted({command->get_description()}));
+    const std::string inside = "__fish_seen_subcommand_from " + command->get_name();
     for (const CLI::Option* option : command->get_options()) {
-      for (const std::string& name : option->get_lnames())
-        text += fmt("complete -c cuvet -n '__fish_seen_subcommand_from {0}' -l {1} -d {2}\n", command->get_name(), name,
+      const std::string choices = choicesOf(*option);
+      const std::string values = choices.empty() ? "" : fmt(" -x -a '{0}'", choices);
+      const std::string name = option->get_lnames().empty() ? "" : " -l " + option->get_lnames().front();
+      if (!name.empty() || !values.empty())
+        text += fmt("complete -c cuvet -n '{0}'{1}{2} -d {3}\n", inside, name, values,
                     shellQuoted({option->get_description()}));
     }
+    text += fishCompletion(*command, inside);
   }
   return text;
 }
@@ -98,7 +125,7 @@ Action define(CLI::App& app) {
     if (*what == "man") llvm::outs() << manPage(root, commands);
     if (*what == "bash") llvm::outs() << bashCompletion(commands);
     if (*what == "zsh") llvm::outs() << zshCompletion(commands);
-    if (*what == "fish") llvm::outs() << fishCompletion(commands);
+    if (*what == "fish") llvm::outs() << fishCompletion(root, "__fish_use_subcommand");
     return ExitStatus::Clean;
   };
 }
