@@ -1,16 +1,9 @@
 
 
-#include <re2/re2.h>
-
 #include "port/translation.h"
 
 namespace cuvet {
 namespace {
-
-bool isVectorType(StringRef word) {
-  static const RE2 kVector("(u?(char|short|int|long|longlong)|float|double)[1-4]");
-  return RE2::FullMatch({word.data(), word.size()}, kVector);
-}
 
 /// CUDA's vectors have no arithmetic, so projects write their own. HIP's have it, for each component.
 void yieldToVectorOperator(Translation& file, size_t index) {

@@ -36,7 +36,7 @@ class VariableRepair {
     const bool isIndirect = isOneOf(file_[name - 1].text, {"*", "&"});
     const Token& type = file_[name - (isIndirect ? 2 : 1)];
     if (!type.isIdentifier() || isOneOf(type.text, {"return", "else"})) return false;
-    if (type.is("uint3") || isToolkitName(type.text)) {
+    if (isVectorType(type.text) || isToolkitName(type.text)) {
       variables_[file_[name].text] = {type.text, file_[name - 1].is("*") || file_[name + 1].is("[")};
       return true;
     }
@@ -48,12 +48,24 @@ class VariableRepair {
     if (usesGroups_ && file_[index + 1].is("(") && !file_[index + 2].is(")")) {
       const std::string method = "cooperative_groups::coalesced_group::" + member.str();
       if (cudaFacts().releasesWith(method) != 0 && !hipNameFor(method)) file_.reportMissing(index, member);
+      if (member.starts_with("shfl")) checkShuffle(index);
     }
     const StringRef type = variables_.lookup(file_[index - 2].text).type;
     const std::string name = fmt("{0}::{1}", type, member);
     if (type.empty() || cudaFacts().releasesWith(name) == 0 || !knowsHipMembersOf(type)) return;
     if (const auto hip = hipNameFor(name)) return file_.replace(index, hip->str());
     file_.reportMissing(index, name);
+  }
+
+  void checkShuffle(size_t method) {
+    const auto typeAt = [&](size_t index) { return variables_.lookup(file_[index].text).type; };
+    const bool isField = isOneOf(file_[method + 3].text, {".", "->"}) && !isVectorType(typeAt(method + 2));
+    const size_t value = method + (isField ? 4 : 2);
+    if (!isVectorType(typeAt(value)) || !file_[value + 1].is(",")) return;
+    file_
+        .report("no-hip-counterpart", method, Severity::Error,
+                fmt("HIP's groups cannot shuffle a `{0}`", typeAt(value)))
+        .help = "shuffle each component";
   }
 
   /// These handles are integers in CUDA and pointers in HIP.
