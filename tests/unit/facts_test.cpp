@@ -43,6 +43,19 @@ TEST(Facts, EveryNameCanBeFound) {
   }
 }
 
+// A header can seem empty to the generator if one that was read before it has taken its include guard.
+TEST(Facts, EveryPublicHeaderGivesSomethingInEachOfItsReleases) {
+  llvm::StringMap<ReleaseSet> giving;
+  for (const Row& row : cudaFacts().rowsStartingWith("includes", "")) giving[row.fields[0]] |= row.releases;
+  for (const Row& row : cudaFacts().rowsStartingWith("names", "")) {
+    for (const StringRef file : splitOn(row.fields[4], ' ')) giving[file] |= row.releases;
+  }
+  for (const Row& row : cudaFacts().rowsStartingWith("headers", "")) {
+    const ReleaseSet silent = row.fields[1] == "public" ? row.releases & ~giving.lookup(row.fields[0]) : 0;
+    EXPECT_EQ(silent, 0U) << row.fields[0].str();
+  }
+}
+
 Strings names(const std::string& pattern) {
   Strings list;
   for (const Target& target : llvm::cantFail(expandTargets(pattern))) list.push_back(target.name);

@@ -201,6 +201,8 @@ Expected<Tables> readToolkitHeaders(const Toolchain& toolkit) {
   Survey survey;
   if (Error error = survey.add(request(isLegacy))) return error;
   if (Error error = surveyPackaging(everything, survey)) return error;
+  // In some releases CUB includes the legacy NVTX, after which its successor declares nothing.
+  if (Error error = survey.add(request([](StringRef name) { return name.starts_with("nvtx3/"); }))) return error;
   const auto isForHostCompilers = [](StringRef name) {
     return !name.contains('/') && name.starts_with("cu") && !isLegacy(name);
   };
