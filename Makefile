@@ -2,10 +2,11 @@
 BUILD ?= build
 PREFIX ?= $(HOME)/.local
 DIST ?= $(BUILD)/dist
+SANITIZERS ?= address,undefined
 RUN = . $(BUILD)/environment.sh &&
 CUVET = $(abspath $(BUILD))/bin/cuvet
 
-.PHONY: all install archive wheel demo test replay fuzz lint format docs facts clean
+.PHONY: all install archive wheel demo test replay sanitize fuzz lint format docs facts clean
 
 all: $(BUILD)/build.ninja
 	$(RUN) ninja -C $(BUILD) cuvet
@@ -39,6 +40,9 @@ test: all
 replay: all
 	$(RUN) CUVET=$(CUVET) scripts/install-test-toolchains replay
 	$(MAKE) test LIT_FLAGS='--param replay=1 $(LIT_FLAGS)'
+
+sanitize: $(BUILD)/environment.sh
+	$(RUN) scripts/sanitize $(BUILD)/sanitize/$(if $(findstring thread,$(SANITIZERS)),thread,address) $(SANITIZERS) $(LIT_FLAGS)
 
 fuzz: $(BUILD)/environment.sh
 	$(RUN) scripts/fuzz $(BUILD)/fuzz $(FUZZ_SECONDS)
