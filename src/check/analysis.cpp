@@ -157,7 +157,7 @@ class Analyser {
   }
 
   bool mayComeOfPreamble(const ParsedUnit& unit, const ClangDiagnostic& error) const {
-    return !isRefusedByToolkit(unit, error) && !sightings_.contains(keyOf(problemFor(unit, error)));
+    return !sightings_.contains(keyOf(problemFor(unit, error)));
   }
 
   void recordProblem(const ParsedUnit& unit, const ClangDiagnostic& error, const PassSet& members) {
@@ -177,11 +177,13 @@ class Analyser {
       giveUp(members, fmt("its guards need more than {0} parses; check fewer targets at a time", kParseLimit));
       return Error::success();
     }
-    const size_t pass = (members.intersects(native_) ? members & native_ : members).first();
+    ParseRequest request{(members.intersects(native_) ? members & native_ : members).first(), preamble_,
+                         members.intersects(passes_.device)};
     bool done = false;
     const auto visit = [&](const ParsedUnit& unit) { done = inspect(unit, members); };
-    if (Error error = parseUnit(trace_, pass, dialect_, preamble_, visit)) return error;
-    return done ? Error::success() : parseUnit(trace_, pass, dialect_, "", visit);
+    if (Error error = parseUnit(trace_, dialect_, request, visit)) return error;
+    request.preamble.clear();
+    return done ? Error::success() : parseUnit(trace_, dialect_, request, visit);
   }
 
   const Trace& trace_;

@@ -30,10 +30,28 @@ TargetSet FlagPolicy::targetsLikeTheBuild(const CompileCommand& command) {
   return like;
 }
 
+const Strings& FlagPolicy::projectFiles() {
+  if (!projectFiles_) projectFiles_ = listProjectFiles(project_.settings.root, project_.settings);
+  return *projectFiles_;
+}
+
+Finding FlagPolicy::allowForStandIn(Finding finding) {
+  const std::string ending = "/" + StringRef(finding.flag).trim("<>").str();
+  const auto standIn = llvm::find_if(projectFiles(), [&](StringRef path) { return path.ends_with(ending); });
+  if (standIn == projectFiles().end()) {
+    finding.flag.clear();
+    return finding;
+  }
+  finding.severity = Severity::Warning;
+  finding.help =
+      fmt("if that build finds {0}, give its -I among those targets' flags in cuvet.toml", displayPath(*standIn));
+  return finding;
+}
+
 bool FlagPolicy::buildFilesHandle(const std::string& flag) {
   if (!buildFiles_) {
     buildFiles_.emplace();
-    for (const std::string& path : listProjectFiles(project_.settings.root, project_.settings)) {
+    for (const std::string& path : projectFiles()) {
       if (isBuildFile(path)) buildFiles_->push_back(llvm::expectedToOptional(readText(path)).value_or(""));
     }
   }
@@ -60,6 +78,7 @@ bool FlagPolicy::buildFilesHandle(const std::string& flag) {
 std::vector<Finding> FlagPolicy::apply(Finding finding, const Unit& unit) {
   const CompileCommand& command = unit.command;
   const StringRef flag = finding.flag;
+  if (flag.starts_with("<")) return {allowForStandIn(std::move(finding))};
   const bool isMissing = flag.starts_with("+");
   const bool wasAdded = llvm::any_of(unit.addedFlags, [&](StringRef added) { return added.contains(flag); });
   if (flag.empty() || command.origin == CompileCommand::Origin::Given || wasAdded || (isMissing && unit.hasTargetFlags))

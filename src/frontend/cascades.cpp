@@ -101,6 +101,14 @@ class Taint {
   llvm::DenseSet<StringRef> mentioned_;
 };
 
+/// A POSIX header on Windows can only be the project's own stand-in, which may declare anything.
+bool isForeignHeader(const FoundHeader& header, const Pass& pass) {
+  using Found = FoundHeader::Kind;
+  return header.kind == Found::Windows || header.kind == Found::OtherVendor ||
+         (pass.target->windows && header.kind == Found::Standard && header.name.ends_with(".h") &&
+          !mingwFacts().isPublicHeader(header.name));
+}
+
 /// Whether the error may come of this machine's not being the pass's system or vendor.
 bool isForeign(const ParsedUnit& unit, const ClangDiagnostic& error, bool lacksForeignHeaders) {
   const Target& target = *unit.trace.passes[unit.pass].target;
@@ -120,7 +128,7 @@ bool isForeign(const ParsedUnit& unit, const ClangDiagnostic& error, bool lacksF
 
 bool isRefusedByToolkit(const ParsedUnit& unit, const ClangDiagnostic& error) {
   const auto isToolkits = [&](SourceLocation location) { return location.isValid() && unit.isInToolkit(location); };
-  const bool isClash = containsAny(error.message, {"ambiguous", "redefinition", "redeclar", "conflicting",
+  const bool isClash = containsAny(error.message, {"ambiguous", "redefinition", "redeclar", "conflict",
                                                    "declaration of", "after instantiation", "macro"});
   return !isClash && (isToolkits(error.location) || llvm::any_of(error.related, isToolkits) ||
                       (error.owner != nullptr && isToolkits(error.owner->getLocation())));
@@ -148,8 +156,7 @@ std::vector<const ClangDiagnostic*> unexplainedErrors(const ParsedUnit& unit, co
     if (use.failsLocally && !use.contradictsFacts) taint.seed(use.use->location);
   }
   const bool lacksForeignHeaders = llvm::any_of(unit.trace.inclusions, [&](const Inclusion& inclusion) {
-    return inclusion.passes.contains(unit.pass) &&
-           llvm::is_contained({FoundHeader::Kind::Windows, FoundHeader::Kind::OtherVendor}, inclusion.found.kind);
+    return inclusion.passes.contains(unit.pass) && isForeignHeader(inclusion.found, unit.trace.passes[unit.pass]);
   });
   for (const ClangDiagnostic* error : errors) {
     if (isForeign(unit, *error, lacksForeignHeaders)) taint.seed(error->location);

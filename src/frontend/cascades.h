@@ -11,7 +11,7 @@ namespace cuvet {
 std::vector<const ClangDiagnostic*> unexplainedErrors(const ParsedUnit& unit, const Nodes& nodes,
                                                       ArrayRef<Availability> uses, ArrayRef<SourceLocation> claimed);
 
-/// Whether a declaration of the toolkit's does not take what the project gives it. More headers cannot cause that.
+/// Whether a declaration of the toolkit's does not take what the project gives it.
 bool isRefusedByToolkit(const ParsedUnit& unit, const ClangDiagnostic& error);
 
 /// The place in the project's code from which a diagnostic arose, if any.

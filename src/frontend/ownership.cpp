@@ -6,7 +6,7 @@ namespace cuvet {
 
 Expected<Ownership> settleOwnership(const Trace& trace, const Dialect& dialect, const std::set<std::string>& names) {
   Ownership ownership;
-  Error error = parseUnit(trace, 0, dialect, "", [&](const ParsedUnit& unit) {
+  Error error = parseUnit(trace, dialect, {}, [&](const ParsedUnit& unit) {
     const auto settle = [&](SourceLocation location, const clang::NamedDecl& decl) {
       const SourceLocation spelling = unit.sources().getSpellingLoc(location);
       const FileTrace* file = unit.projectFileAt(spelling);

@@ -93,8 +93,16 @@ class ParsedUnit {
   mutable llvm::DenseMap<clang::FileID, bool> toolkitFiles_;
 };
 
-/// Parses the traced file for `pass`, and calls `inspect` while the syntax tree exists. `preamble` may be empty.
-Error parseUnit(const Trace& trace, size_t pass, const Dialect& dialect, const std::string& preamble,
+struct ParseRequest {
+  size_t pass = 0;
+  /// A precompiled header, or empty.
+  std::string preamble;
+  /// nvcc's host pass instantiates no kernel's body, and in code of many templates they are most of a parse.
+  bool instantiatesKernels = true;
+};
+
+/// Parses the traced file, and calls `inspect` while the syntax tree exists.
+Error parseUnit(const Trace& trace, const Dialect& dialect, const ParseRequest& request,
                 llvm::function_ref<void(const ParsedUnit&)> inspect);
 
 }  // namespace cuvet

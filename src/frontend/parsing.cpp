@@ -1,4 +1,5 @@
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -124,22 +125,31 @@ class Callbacks : public clang::PPCallbacks {
 
 class Consumer : public clang::ASTConsumer {
  public:
-  explicit Consumer(const ParsedUnit& unit) : unit_(unit) {}
+  Consumer(const ParsedUnit& unit, bool instantiatesKernels) : unit_(unit), instantiatesKernels_(instantiatesKernels) {}
+
+  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl* function) override {
+    auto& pending = unit_.sema->PendingInstantiations;
+    if (!instantiatesKernels_ && function->hasAttr<clang::CUDAGlobalAttr>() && !pending.empty() &&
+        pending.back().first == function)
+      pending.pop_back();
+  }
   // Libraries' function bodies are most of the work of a compile, and what is wrong in them is not the project's to
   // fix.
   bool shouldSkipFunctionBody(clang::Decl* decl) override { return !unit_.isInProject(decl->getLocation()); }
 
  private:
   const ParsedUnit& unit_;
+  bool instantiatesKernels_;
 };
 
 class ParseAction : public clang::ASTFrontendAction {
  public:
-  ParseAction(ParsedUnit& unit, llvm::function_ref<void(const ParsedUnit&)> inspect) : unit_(unit), inspect_(inspect) {}
+  ParseAction(ParsedUnit& unit, const ParseRequest& request, llvm::function_ref<void(const ParsedUnit&)> inspect)
+      : unit_(unit), request_(request), inspect_(inspect) {}
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&, StringRef) override {
-    return std::make_unique<Consumer>(unit_);
+    return std::make_unique<Consumer>(unit_, request_.instantiatesKernels);
   }
 
   void ExecuteAction() override {
@@ -160,21 +170,22 @@ class ParseAction : public clang::ASTFrontendAction {
 
  private:
   ParsedUnit& unit_;
+  const ParseRequest& request_;
   llvm::function_ref<void(const ParsedUnit&)> inspect_;
 };
 
 }  // namespace
 
-Error parseUnit(const Trace& trace, size_t pass, const Dialect& dialect, const std::string& preamble,
+Error parseUnit(const Trace& trace, const Dialect& dialect, const ParseRequest& request,
                 llvm::function_ref<void(const ParsedUnit&)> inspect) {
-  ParsedUnit unit(trace, pass, dialect);
+  ParsedUnit unit(trace, request.pass, dialect);
   DiagnosticRecorder recorder(unit.diagnostics);
   auto compiler = makeCompiler(dialect, trace.mainFile().path, recorder);
   if (!compiler) return compiler.takeError();
   clang::PreprocessorOptions& options = (*compiler)->getPreprocessorOpts();
-  unit.usedPreamble = !preamble.empty();
+  unit.usedPreamble = !request.preamble.empty();
   if (unit.usedPreamble) {
-    options.ImplicitPCHInclude = preamble;
+    options.ImplicitPCHInclude = request.preamble;
     options.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
   } else {
     substituteFile(**compiler, kPreludePath, preludeFor(dialect));
@@ -185,8 +196,8 @@ Error parseUnit(const Trace& trace, size_t pass, const Dialect& dialect, const s
       options.Includes.push_back(inclusion.found.path);
   }
   for (const FileTrace& file : trace.projectFiles())
-    substituteFile(**compiler, file.source->path, rewriteForPass(trace, file, pass));
-  ParseAction action(unit, inspect);
+    substituteFile(**compiler, file.source->path, rewriteForPass(trace, file, request.pass));
+  ParseAction action(unit, request, inspect);
   (*compiler)->ExecuteAction(action);
   return unit.sema != nullptr
              ? Error::success()

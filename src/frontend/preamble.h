@@ -17,7 +17,7 @@ namespace cuvet {
 //  - A file that defines a macro which those headers test, such as NDEBUG, gets no preamble. Such macros given as
 //    flags are part of the preamble's identity instead.
 //  - A parse with a preamble that has an error with no explanation, or that finds a name which the facts say it could
-//    not have, is thrown away and done again without. An error that more headers cannot cause is exempt.
+//    not have, is thrown away and done again without.
 
 struct Preamble {
   Dialect dialect;

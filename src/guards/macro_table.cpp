@@ -71,7 +71,10 @@ MacroState MacroTable::View::lookup(StringRef name) {
   }
   if (isOneOf(name, {"CUDA_VERSION", "CUDART_VERSION", "THRUST_VERSION", "CUB_VERSION", "CCCL_VERSION"}))
     unseenVersionMacros.push_back(name);
-  return {isUnmodelledMacro(name) ? Truth::Unknown : Truth::False};
+  if (!isUnmodelledMacro(name)) return {};
+  if (msvcMayPredefine(name) || !narrow(table_.passes_.msvc)) return {Truth::Unknown};
+  consultedTarget = true;
+  return {};
 }
 
 std::optional<MacroState> MacroTable::View::lookupInLibrary(const Family& family, StringRef name) {

@@ -169,6 +169,12 @@ bool isTargetMacro(StringRef name) {
   return kNames.contains(name) || startsWithAny(name, {"__CUDA_ARCH_FEAT_", "__gfx"});
 }
 
+bool msvcMayPredefine(StringRef name) {
+  return startsWithAny(name, {"__cpp_", "__STDC"}) ||
+         isOneOf(name,
+                 {"__has_include", "__has_cpp_attribute", "__has_c_attribute", "__COUNTER__", "__LINE__", "__FILE__"});
+}
+
 bool isUnmodelledMacro(StringRef name) {
   return startsWithAny(
              name, {"__has_",       "__is_",    "__cpp_",       "__SIZEOF_",    "__SSE",   "__MMX__",   "__ORDER_",

@@ -19,4 +19,7 @@ bool isTargetMacro(StringRef name);
 /// Whether compilers predefine this name in ways that cuvet does not model, as with `__SSE2__` or `__has_builtin`.
 bool isUnmodelledMacro(StringRef name);
 
+/// Whether it is one of those that MSVC's preprocessor, which nvcc uses on Windows, has too.
+bool msvcMayPredefine(StringRef name);
+
 }  // namespace cuvet

@@ -66,7 +66,8 @@ struct Finding {
   TargetSet confirmedOn;
   /// The source files whose compilation it breaks, each with the targets on which it does.
   std::vector<std::pair<std::string, TargetSet>> units;
-  /// For a fault in the compile command, the flag at fault.
+  /// For a fault that other flags may mend: the flag at fault, `+word` for one that is missing, or `<name>` for a
+  /// header that an include folder may supply.
   std::string flag;
 };
 

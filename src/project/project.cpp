@@ -99,6 +99,13 @@ class Loader {
     }
     project_.database = database->path;
     commands_ = std::move(database->commands);
+    const size_t ungenerated = std::erase_if(commands_, [&](const CompileCommand& one) {
+      return one.language != Language::Cuda && isWithin(one.file, parentPath(database->path)) &&
+             parentPath(database->path) != project_.settings.root && !isFile(one.file);
+    });
+    if (ungenerated > 0)
+      project_.assumptions.push_back(
+          fmt("left out {0} that the build has yet to generate", plural(ungenerated, "host source")));
     for (Unanalyzed& entry : database->unreadable) {
       entry.targets = TargetSet::below(project_.targets.size());
       if ((isSelected(entry.file) || entry.file == database->path) && !project_.settings.excludes(entry.file))

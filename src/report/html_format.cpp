@@ -20,10 +20,10 @@ json::Value gridCell(const Results& results, size_t index) {
   const bool compiled = results.areCompiled || llvm::any_of(results.findings, [&](const Finding& one) {
                           return one.confirmedOn.contains(index);
                         });
-  const StringRef tail = StringRef(target.name).drop_until([](char c) { return c == '+'; });
-  return json::Object{{"name", jsonText(target.name)},  {"row", jsonText(spelling(target.compiler).str() + tail.str())},
-                      {"column", target.version.str()}, {"verdict", spelling(results.verdict(index))},
-                      {"compiled", compiled},           {"errors", results.errorsOn(index)}};
+  return json::Object{
+      {"name", jsonText(target.name)},  {"row", jsonText(spelling(target.compiler).str() + tailOf(target).str())},
+      {"column", target.version.str()}, {"verdict", spelling(results.verdict(index))},
+      {"compiled", compiled},           {"errors", results.errorsOn(index)}};
 }
 
 /// The lines that each edit touches, before and after.

@@ -1,20 +1,9 @@
-#include <llvm/Support/Unicode.h>
 
 #include "report/formats.h"
 #include "report/table.h"
 #include "support/files.h"
 
 namespace cuvet {
-namespace {
-
-size_t widthOf(StringRef bytes) {
-  const std::string text = printable(bytes);
-  const int width = llvm::sys::unicode::columnWidthUTF8(text);
-  return width < 0 ? text.size() : width;
-}
-
-}  // namespace
-
 std::string describeLocation(const Location& location) {
   const std::string file = printable(displayPath(location.file));
   return location.line == 0 ? file : fmt("{0}:{1}:{2}", file, location.line, location.column);
@@ -40,8 +29,8 @@ std::string snippetFor(const Location& location, SourceFiles& files) {
   const std::string shown =
       printable(lead + marked.str() + after.take_front(kContext).str()) + (after.size() > kContext ? "..." : "");
   return fmt("{0} {1}\n{2} {3}{4}\n", styled(fmt("{0,5} |", location.line), Style::Blue), shown,
-             styled("      |", Style::Blue), std::string(widthOf(lead), ' '),
-             styled(std::string(std::max<size_t>(widthOf(marked), 1), '^'), Style::Red));
+             styled("      |", Style::Blue), std::string(displayWidth(printable(lead)), ' '),
+             styled(std::string(std::max<size_t>(displayWidth(printable(marked)), 1), '^'), Style::Red));
 }
 
 }  // namespace cuvet

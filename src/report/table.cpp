@@ -8,7 +8,6 @@
 #include "support/files.h"
 
 namespace cuvet {
-namespace {
 
 size_t displayWidth(std::string cell) {
   static const RE2 kEscape("\x1b\\[[0-9;]*m");
@@ -16,8 +15,6 @@ size_t displayWidth(std::string cell) {
   const int width = llvm::sys::unicode::columnWidthUTF8(cell);
   return width < 0 ? cell.size() : width;
 }
-
-}  // namespace
 
 std::string styled(StringRef text, Style style) {
   static const bool kEnabled =

@@ -6,11 +6,6 @@
 namespace cuvet {
 namespace {
 
-/// What follows the compiler in the target's name.
-StringRef tailOf(const Target& target) {
-  return StringRef(target.name).drop_until([](char c) { return c == '+'; });
-}
-
 bool continues(const Target& earlier, const Target& later) {
   const auto between = [&](Version known) { return earlier.version < known && known < later.version; };
   return earlier.compiler == later.compiler && tailOf(earlier) == tailOf(later) && earlier.version < later.version &&
@@ -26,6 +21,10 @@ TargetSet where(ArrayRef<Target> targets, llvm::function_ref<bool(const Target&)
 }
 
 }  // namespace
+
+StringRef tailOf(const Target& target) {
+  return StringRef(target.name).drop_until([](char c) { return c == '+'; });
+}
 
 std::vector<std::pair<std::string, TargetSet>> targetRuns(const TargetSet& set, ArrayRef<Target> targets,
                                                           llvm::function_ref<bool(size_t, size_t)> alike) {

@@ -7,6 +7,9 @@
 
 namespace cuvet {
 
+/// What follows the compiler in the target's name.
+StringRef tailOf(const Target& target);
+
 /// Some of the run's targets in few words: "CUDA 13.0+", "MSVC", "nvcc@12.2..12.4+msvc".
 std::string describeTargets(const TargetSet& set, ArrayRef<Target> targets);
 

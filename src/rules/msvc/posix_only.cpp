@@ -45,6 +45,7 @@ void check(AstContext& context) {
     lackingHeader |= failing;
     Finding& finding = context.report("posix-only", from.source->locate(*inclusion.directive), failing,
                                       fmt("Windows has no <{0}>", name));
+    finding.flag = fmt("<{0}>", name);
     // Windows builds often bring a port of these two.
     if (isOneOf(name, {"pthread.h", "getopt.h"})) finding.severity = Severity::Warning;
   }
