@@ -37,6 +37,8 @@ for toolchain in json.loads(listing)["toolchains"]:
     else:
         config.available_features.add(f"{kind}-{version.split('.')[0]}")
 config.available_features.update(name for name in ("micromamba", "slurmd", "script", "chromium") if shutil.which(name))
+if os.path.isfile("/usr/include/re2/re2.h"):
+    config.available_features.add("system-re2")
 if replay:
     config.available_features.add("replay")
 if os.geteuid() == 0:

@@ -104,12 +104,27 @@ class Writer {
     return flags;
   }
 
+  /// A compiler from conda has a system folder of its own, and so would miss the libraries that this machine has.
+  Strings flagsForMachinesLibraries() const {
+    Strings flags;
+    for (const Inclusion& inclusion : trace_.inclusions) {
+      const FoundHeader& header = inclusion.found;
+      if (header.kind != FoundHeader::Kind::External) continue;
+      const std::string folder = StringRef(header.path).drop_back(header.name.size()).rtrim('/').str();
+      const bool isSystems =
+          startsWithAny(folder, {"/usr/include", "/usr/local/include"}) && !StringRef(folder).contains("/c++");
+      if (isSystems && !isFile(folder + "/cuda_runtime_api.h")) appendUnique(flags, "-idirafter" + folder);
+    }
+    return flags;
+  }
+
   Strings hostFlags(bool forGcc) const {
     static const RE2 kMsvcs("/.*|-(Zc:|EH|bigobj|permissive-|utf-8|wd\\d|W\\d|M[DT]d?$|Z[iI7]$|FS$).*");
     static const RE2 kPortable(
         "-(O.?|fPIC|fopenmp|pthread|m(arch=.*|avx.*|fma|f16c|sse.*|popcnt)|fno-(exceptions|rtti))");
     const bool wasForGcc = command_.usesNvcc || !StringRef(command_.compiler).contains("clang");
     Strings flags = flagsToHideOtherToolkits();
+    if (flags.empty()) flags = flagsForMachinesLibraries();
     for (const std::string& flag : command_.writtenOnWindows ? Strings() : command_.hostFlags) {
       if (!RE2::FullMatch(flag, kMsvcs) && (forGcc == wasForGcc || RE2::FullMatch(flag, kPortable)))
         flags.push_back(flag);
