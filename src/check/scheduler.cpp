@@ -1,11 +1,13 @@
 #include "check/scheduler.h"
 
+#include "facts/knowledge.h"
 #include "frontend/preamble.h"
 #include "guards/classes.h"
 #include "guards/predefined.h"
 #include "project/traced_unit.h"
 #include "support/cache.h"
 #include "support/files.h"
+#include "support/heap.h"
 #include "support/progress.h"
 
 namespace cuvet {
@@ -56,6 +58,8 @@ class Scheduler {
     buildPreambles(*scratch);
     // The largest files go first, so that no core is left alone with one at the end.
     llvm::stable_sort(jobs_, [](const Job& a, const Job& b) { return a.weight > b.weight; });
+    // Read here, it is there for every worker.
+    knowledgeEntries();
     Progress progress("checking", jobs_.size());
     runWorkers(
         jobs_.size(), options_.limits, [&](size_t index) { return work(jobs_[index]); },
@@ -144,6 +148,7 @@ class Scheduler {
         missing.size(), options_.limits,
         [&](size_t index) -> Expected<std::string> {
           const auto& [group, key, path] = missing[index];
+          preferHugePages();
           if (Error error = buildPreamble(group->preamble, path)) return error;
           return fileDigest(path);
         },
@@ -158,6 +163,7 @@ class Scheduler {
   }
 
   Expected<std::string> work(const Job& job) {
+    preferHugePages();
     auto traced = traceUnit(project_, *results_[job.result].unit, machine_);
     if (!traced) return traced.takeError();
     const bool shares = job.group != nullptr && isFile(job.group->path);
