@@ -147,7 +147,7 @@ class Analyser {
         giveUp(members, fmt("cannot find `{0}`", header));
     }
     // Later errors may only follow from the first.
-    if (!errors.empty()) recordProblem(unit, *errors.front(), members);
+    if (!errors.empty()) recordProblem(context, *errors.front(), members);
     return true;
   }
 
@@ -160,14 +160,15 @@ class Analyser {
     return !sightings_.contains(keyOf(problemFor(unit, error)));
   }
 
-  void recordProblem(const ParsedUnit& unit, const ClangDiagnostic& error, const PassSet& members) {
+  void recordProblem(const AstContext& context, const ClangDiagnostic& error, const PassSet& members) {
+    const ParsedUnit& unit = context.unit;
     Candidate problem{problemFor(unit, error), unit.liveAt(projectLocation(unit, error)) | members};
     record(problem, members, Sighting::Kind::Problem);
     if (!isRefusedByToolkit(unit, error)) return;
     const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed("changed-interface"));
     problem.finding.rule = entry.name;
     problem.finding.help = entry.help;
-    problem.finding.severity = Severity::Error;
+    problem.finding.severity = isInUnusedTemplate(unit, context.nodes, error) ? Severity::Warning : Severity::Error;
     record(problem, members, Sighting::Kind::Refusal);
   }
 

@@ -1,6 +1,7 @@
 #include "frontend/cascades.h"
 
 #include <clang/AST/DeclCXX.h>
+#include <clang/AST/Stmt.h>
 
 namespace cuvet {
 namespace {
@@ -132,6 +133,21 @@ bool isRefusedByToolkit(const ParsedUnit& unit, const ClangDiagnostic& error) {
                                                    "declaration of", "after instantiation", "macro"});
   return !isClash && (isToolkits(error.location) || llvm::any_of(error.related, isToolkits) ||
                       (error.owner != nullptr && isToolkits(error.owner->getLocation())));
+}
+
+bool isInUnusedTemplate(const ParsedUnit& unit, const Nodes& nodes, const ClangDiagnostic& error) {
+  const clang::SourceManager& sources = unit.sources();
+  const SourceLocation place = sources.getExpansionLoc(projectLocation(unit, error));
+  bool isInPattern = false;
+  bool isInstantiated = false;
+  nodes.forEachDecl<clang::FunctionDecl>([&](const clang::FunctionDecl& function) {
+    const clang::Stmt* body = function.doesThisDeclarationHaveABody() ? function.getBody() : nullptr;
+    if (body == nullptr) return;
+    const clang::CharSourceRange range = sources.getExpansionRange(body->getSourceRange());
+    if (sources.isPointWithin(place, range.getBegin(), range.getEnd()))
+      (function.isDependentContext() ? isInPattern : isInstantiated) = true;
+  });
+  return isInPattern && !isInstantiated;
 }
 
 SourceLocation projectLocation(const ParsedUnit& unit, const ClangDiagnostic& diagnostic) {

@@ -14,6 +14,9 @@ std::vector<const ClangDiagnostic*> unexplainedErrors(const ParsedUnit& unit, co
 /// Whether a declaration of the toolkit's does not take what the project gives it.
 bool isRefusedByToolkit(const ParsedUnit& unit, const ClangDiagnostic& error);
 
+/// Whether it stands in a function template that is never instantiated, of which nvcc checks far less than Clang.
+bool isInUnusedTemplate(const ParsedUnit& unit, const Nodes& nodes, const ClangDiagnostic& error);
+
 /// The place in the project's code from which a diagnostic arose, if any.
 SourceLocation projectLocation(const ParsedUnit& unit, const ClangDiagnostic& diagnostic);
 
