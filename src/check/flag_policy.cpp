@@ -3,6 +3,7 @@
 #include <llvm/Support/Path.h>
 #include <re2/re2.h>
 
+#include "facts/knowledge.h"
 #include "support/files.h"
 #include "toolchains/probe.h"
 
@@ -14,6 +15,23 @@ std::optional<Version> releaseOfCompiler(const std::string& compiler) {
   if (const auto toolkit = isFile(compiler) ? readToolkit(parentPath(parentPath(realPath(compiler)))) : std::nullopt)
     return toolkit->version;
   return Version::parse(firstMatch(compiler, R"((?i)cuda[-/\\]v?(\d+\.\d+))").value_or(""));
+}
+
+bool isInBuildFolder(const std::string& file, const std::string& root) {
+  for (std::string folder = parentPath(file); !isWithin(root, folder); folder = parentPath(folder)) {
+    if (isFile(joinPath(folder, "CMakeLists.txt"))) return false;
+    if (isFile(joinPath(folder, "CMakeCache.txt"))) return true;
+  }
+  return false;
+}
+
+/// CMake writes an export header, for one, with the attributes of the compiler that it was configured for.
+bool isGeneratedForAnotherSystem(const Finding& finding, const CompileCommand& command, const std::string& root) {
+  const auto isSpeltThere = [&](const Note& note) {
+    return note.text == "in the macro at" && isInBuildFolder(note.location.file, root);
+  };
+  return findKnowledge(finding.rule)->family == "msvc" && !command.writtenOnWindows &&
+         (isInBuildFolder(finding.location.file, root) || llvm::any_of(finding.notes, isSpeltThere));
 }
 
 }  // namespace
@@ -77,6 +95,7 @@ bool FlagPolicy::buildFilesHandle(const std::string& flag) {
 
 std::vector<Finding> FlagPolicy::apply(Finding finding, const Unit& unit) {
   const CompileCommand& command = unit.command;
+  if (isGeneratedForAnotherSystem(finding, command, project_.settings.root)) return {};
   const StringRef flag = finding.flag;
   if (flag.starts_with("<")) return {allowForStandIn(std::move(finding))};
   const bool isMissing = flag.starts_with("+");

@@ -159,12 +159,12 @@ class Assessor {
   LocalPass local_;
 };
 
-/// The facts say what a file includes, not where. A preamble would hide a type that is used too early.
+/// The facts say what a file includes, not where. A preamble would hide a name that is used too early.
 void findLateInclusions(const ParsedUnit& unit, std::vector<Availability>& uses) {
   llvm::DenseSet<StringRef> seen;
   for (Availability& use : uses) {
-    if (use.use->family != &cudaFacts() || use.fitting.empty() || use.fitting.front().kind != "type" ||
-        !seen.insert(use.use->name()).second)
+    if (use.use->family != &cudaFacts() || use.fitting.empty() ||
+        !isOneOf(use.fitting.front().kind, {"type", "function"}) || !seen.insert(use.use->name()).second)
       continue;
     const auto supplies = [&](StringRef header) {
       const auto& reached = cudaFacts().reach(header, unit.trace.passes.optsIn);

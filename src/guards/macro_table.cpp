@@ -9,6 +9,17 @@ MacroState withValue(StringRef name, StringRef value) {
   return {Truth::True, value.empty() ? nullptr : Macro::fromText(fmt("{0} {1}", name, value))};
 }
 
+/// Whether it is how a build's probe says that it found something of POSIX's, as `HAVE_SYS_TIME_H` does.
+bool tellsOfPosix(StringRef macro) {
+  const std::string feature = macro.split("HAVE_").second.lower();
+  if (feature.empty()) return false;
+  if (!feature.ends_with("_h"))
+    return libstdcxxFacts().releasesWith(feature) != 0 && mingwFacts().releasesWith(feature) == 0;
+  std::string header = feature.substr(0, feature.size() - 2) + ".h";
+  std::ranges::replace(header, '_', '/');
+  return libstdcxxFacts().isPublicHeader(header) && !mingwFacts().isPublicHeader(header);
+}
+
 }  // namespace
 
 const Macro* macroFromFlag(const CompileCommand::Define& define) {
@@ -60,6 +71,11 @@ bool MacroTable::View::isBound(StringRef name) const {
 
 MacroState MacroTable::View::lookup(StringRef name) {
   consultedTarget |= isTargetMacro(name);
+  // The build was configured on another system, and its probes would answer otherwise on Windows.
+  if (tellsOfPosix(name) && !table_.passes_.command().writtenOnWindows && narrow(table_.passes_.windows)) {
+    consultedTarget = true;
+    return {};
+  }
   if (const auto found = table_.bindings_.find(name); found != table_.bindings_.end()) {
     for (const Binding& binding : found->second) {
       if (narrow(binding.passes)) return binding.state;
