@@ -20,16 +20,18 @@ PassSet withAbsentHeaders(const AstContext& context) {
 
 void reportLateInclusion(AstContext& context, const Availability& use, const PassSet& where) {
   const auto isRefused = [&](const ClangDiagnostic& error) {
-    return error.isError && error.location == use.use->location;
+    // nvcc finds a function that is declared after the template which calls it, though Clang does not.
+    return error.isError && error.location == use.use->location &&
+           (!use.fitting.front().isFunction() || error.instantiations.empty());
   };
   if (llvm::none_of(context.unit.diagnostics, isRefused)) return;
   const Inclusion& inclusion = *use.lateInclusion;
+  const std::string header = cudaFacts().supplier(use.fitting, cudaFacts().all()).value_or(inclusion.found.name);
   context.claimed.push_back(use.use->location);
-  Finding& finding =
-      context.report("missing-include", use, where & inclusion.passes,
-                     fmt("`{0}` is used before <{1}> is included", use.use->name(), inclusion.found.name));
+  Finding& finding = context.report("missing-include", use, where & inclusion.passes,
+                                    fmt("`{0}` is used before <{1}> is included", use.use->name(), header));
   finding.notes.push_back({inclusion.from->locate(*inclusion.directive), "included later at"});
-  finding.help = fmt("include <{0}> first", inclusion.found.name);
+  finding.help = fmt("include <{0}> first", header);
 }
 
 void check(AstContext& context) {
