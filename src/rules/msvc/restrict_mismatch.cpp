@@ -7,10 +7,13 @@ using namespace clang;
 
 void check(AstContext& context) {
   context.nodes.forEachDecl<FunctionDecl>([&](const FunctionDecl& function) {
-    const FunctionDecl* declared = function.getFirstDecl();
+    // The reports are of these two kinds. Projects that link on Windows have the mismatch on ordinary functions.
+    const FunctionTemplateDecl* primary = function.getPrimaryTemplate();
+    if (primary == nullptr && !function.hasAttr<CUDAGlobalAttr>()) return;
+    const FunctionDecl* declared = (primary != nullptr ? primary->getTemplatedDecl() : &function)->getFirstDecl();
     if (declared == &function || !function.doesThisDeclarationHaveABody() || function.isExternC() ||
         function.isInlined() || !function.isExternallyVisible() || function.isTemplated() ||
-        function.isTemplateInstantiation() ||
+        function.isTemplateInstantiation() || declared->getNumParams() != function.getNumParams() ||
         context.unit.locate(declared->getLocation()).file == context.unit.locate(function.getLocation()).file) {
       return;
     }

@@ -1,0 +1,28 @@
+#include "rules/ast_rule.h"
+
+namespace cuvet {
+namespace {
+
+void report(AstContext& context, StringRef name, SourceLocation location) {
+  if (!startsWithAny(name, {"__CUDACC_VER_", "__CUDA_API_VER_"}) || context.command.definesMacro(name) ||
+      !context.unit.isSpeltInProject(location))
+    return;
+  if (!context.passes.nvcc.contains(context.unit.pass)) context.claimed.push_back(location);
+  context.report("nvcc-macro-in-code", location, context.passes.all() - context.passes.nvcc,
+                 fmt("only nvcc defines `{0}`", name));
+}
+
+void check(AstContext& context) {
+  // Which of the two a parse shows depends on whether it follows nvcc.
+  for (const MacroUse& use :
+       context.passes.nvcc.contains(context.unit.pass) ? ArrayRef(context.unit.macroUses) : ArrayRef<MacroUse>())
+    report(context, use.name, use.location);
+  for (const ClangDiagnostic& error : context.unit.diagnostics) {
+    if (error.kind == ClangDiagnostic::Kind::Undeclared) report(context, error.name, error.location);
+  }
+}
+
+const AstRule kRule(check);
+
+}  // namespace
+}  // namespace cuvet
