@@ -121,8 +121,7 @@ class UsageFinder {
     };
     // A macro that renames a function stands for it.
     const SourceManager& sources = unit_.sources();
-    while (callee.isMacroID() && !unit_.isSpeltInProject(callee))
-      callee = sources.getImmediateExpansionRange(callee).getBegin();
+    while (callee.isMacroID() && !unit_.isSpeltInProject(callee)) callee = sources.getImmediateMacroCallerLoc(callee);
     std::vector<Call>& calls = calls_[callee];
     if (llvm::none_of(calls, sameTypes)) calls.push_back(std::move(call));
   }
