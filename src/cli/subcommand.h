@@ -38,7 +38,7 @@ struct Subcommand {
 
 /// Runs `run` with the flags put in `selection`, which is a part of `options`.
 template <class Options, class Run>
-Action runWithFlags(std::shared_ptr<Options> options, Selection& selection, Run run) {
+Action runWithFlags(const std::shared_ptr<Options>& options, Selection& selection, Run run) {
   return [options, &selection, run](const Strings& flags) {
     selection.flags = flags;
     return run(*options);

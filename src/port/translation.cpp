@@ -60,7 +60,7 @@ bool Translation::isOwnName(size_t index) const {
   return !isGlobal && (!(*this)[index + 1].isIdentifier() || (*this)[index - 1].is("define"));
 }
 
-void Translation::replace(unsigned begin, unsigned end, std::string replacement) {
+void Translation::replace(unsigned begin, unsigned end, StringRef replacement) {
   const auto after = edits_.upper_bound({begin, end});
   const bool overlaps = (after != edits_.end() && after->first.first < end) ||
                         (after != edits_.begin() && std::prev(after)->first.second > begin);

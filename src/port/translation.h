@@ -39,11 +39,9 @@ class Translation {
   bool isOwnName(size_t index) const;
 
   /// Puts `replacement` for the text from `begin` to `end`, unless some of it has been edited already.
-  void replace(unsigned begin, unsigned end, std::string replacement);
-  void replace(size_t index, std::string replacement) {
-    replace(tokens[index].offset, tokens[index].end, std::move(replacement));
-  }
-  void insert(unsigned offset, std::string addition) { replace(offset, offset, std::move(addition)); }
+  void replace(unsigned begin, unsigned end, StringRef replacement);
+  void replace(size_t index, StringRef replacement) { replace(tokens[index].offset, tokens[index].end, replacement); }
+  void insert(unsigned offset, StringRef addition) { replace(offset, offset, addition); }
   /// Puts a conditional around the lines from one token to another, if the last ends its line.
   bool wrapLines(size_t first, size_t last, StringRef directive);
   Finding& report(StringRef rule, size_t index, Severity severity, std::string message);
