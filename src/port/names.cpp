@@ -22,7 +22,7 @@ class Renamer {
  private:
   void rename(size_t index, StringRef hip) {
     file_.names[file_[index].text.str()] = hip.str();
-    file_.replace(index, hip.str());
+    file_.replace(index, hip);
   }
 
   void translate(size_t index) {

@@ -53,7 +53,7 @@ class VariableRepair {
     const StringRef type = variables_.lookup(file_[index - 2].text).type;
     const std::string name = fmt("{0}::{1}", type, member);
     if (type.empty() || cudaFacts().releasesWith(name) == 0 || !knowsHipMembersOf(type)) return;
-    if (const auto hip = hipNameFor(name)) return file_.replace(index, hip->str());
+    if (const auto hip = hipNameFor(name)) return file_.replace(index, *hip);
     file_.reportMissing(index, name);
   }
 
