@@ -120,8 +120,9 @@ class Analyser {
       if (sighting.kind != Sighting::Kind::Finding || sighting.finding.severity != Severity::Error ||
           sighting.likely.isSubsetOf(parsed_))
         continue;
-      // One pass that was expected to show it settles its target, whether it did or not.
-      const PassSet open = sighting.likely - passes_.wholeTargets(sighting.likely & parsed_);
+      // One pass that was expected to show it settles its target, whether it did or not, unless it passed over kernels.
+      const PassSet settled = passes_.wholeTargets(sighting.confirmed | (sighting.likely & parsedWithKernels_));
+      const PassSet open = sighting.likely - parsed_ - settled;
       if (!open.empty()) return &classes_.of(open.first());
     }
     return nullptr;
@@ -180,6 +181,7 @@ class Analyser {
     }
     ParseRequest request{(members.intersects(native_) ? members & native_ : members).first(), preamble_,
                          members.intersects(passes_.device)};
+    if (request.instantiatesKernels) parsedWithKernels_ |= members;
     bool done = false;
     const auto visit = [&](const ParsedUnit& unit) { done = inspect(unit, members); };
     if (Error error = parseUnit(trace_, dialect_, request, visit)) return error;
@@ -194,6 +196,7 @@ class Analyser {
   PassClasses classes_;
   PassSet native_;
   PassSet parsed_;
+  PassSet parsedWithKernels_;
   size_t parses_ = 0;
   std::map<Key, Sighting> sightings_;
   Analysis analysis_;
