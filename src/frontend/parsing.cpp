@@ -133,6 +133,7 @@ class Consumer : public clang::ASTConsumer {
         pending.back().first == function)
       pending.pop_back();
   }
+
   // Libraries' function bodies are most of the work of a compile, and what is wrong in them is not the project's to
   // fix.
   bool shouldSkipFunctionBody(clang::Decl* decl) override { return !unit_.isInProject(decl->getLocation()); }

@@ -100,7 +100,7 @@ MaybeCause byInclude(const Family& family, StringRef name) {
 MaybeCause byName(const std::string& name, const Environment& environment) {
   // A short word that a library happens to declare is likelier a typo in the project.
   static const RE2 kToolkitLike(
-      R"((cu|CU|__|nv|NV|PFN_|tex|surf|make_|atomic|half|h2|thrust::|cooperative_groups::|csr|_LIBCU|_CCCL|THRUST).*|\w+[1-4](_\d\da)?)");
+      R"((cu|CU|__|nv|NV|PFN_|tex|surf|make_|atomic|half|h2|saturate|thrust::|cooperative_groups::|csr|_LIBCU|_CCCL|THRUST).*|\w+[1-4](_\d\da)?)");
   const std::vector<Declaration>& declarations = cudaFacts().declarations(name);
   if (!declarations.empty() && RE2::FullMatch(name, kToolkitLike)) {
     if (environment.is("compiler", "hip")) {

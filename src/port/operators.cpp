@@ -1,5 +1,3 @@
-
-
 #include "port/translation.h"
 
 namespace cuvet {

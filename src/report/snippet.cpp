@@ -1,9 +1,9 @@
-
 #include "report/formats.h"
 #include "report/table.h"
 #include "support/files.h"
 
 namespace cuvet {
+
 std::string describeLocation(const Location& location) {
   const std::string file = printable(displayPath(location.file));
   return location.line == 0 ? file : fmt("{0}:{1}:{2}", file, location.line, location.column);
