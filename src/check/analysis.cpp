@@ -11,6 +11,7 @@
 
 #include "facts/knowledge.h"
 #include "frontend/cascades.h"
+#include "frontend/spaces.h"
 #include "guards/classes.h"
 #include "rules/editor.h"
 #include "support/files.h"
@@ -20,6 +21,17 @@ namespace cuvet {
 namespace {
 
 constexpr size_t kParseLimit = 64;
+
+/// The first and last place of each template that a kernel may instantiate.
+std::vector<std::pair<Location, Location>> deviceTemplatesIn(const AstContext& context) {
+  std::vector<std::pair<Location, Location>> spans;
+  context.nodes.forEachDecl<clang::FunctionDecl>([&](const clang::FunctionDecl& function) {
+    if (function.isDependentContext() && function.doesThisDeclarationHaveABody() &&
+        (spacesOf(function).runsOnDevice() || function.isConstexpr()))
+      spans.emplace_back(context.unit.locate(function.getBeginLoc()), context.unit.locate(function.getEndLoc()));
+  });
+  return spans;
+}
 
 class Analyser {
  public:
@@ -70,6 +82,7 @@ class Analyser {
     PassSet confirmed;
     PassSet likely;
     Kind kind = Kind::Finding;
+    bool mayNeedKernels = false;
   };
 
   using Key = std::tuple<Location, std::string, Severity, std::string>;
@@ -105,7 +118,7 @@ class Analyser {
     list.push_back(std::move(finding));
   }
 
-  void record(const Candidate& candidate, const PassSet& members, Sighting::Kind kind = Sighting::Kind::Finding) {
+  Sighting& record(const Candidate& candidate, const PassSet& members, Sighting::Kind kind = Sighting::Kind::Finding) {
     const Finding& finding = candidate.finding;
     const auto [entry, isNew] = sightings_.try_emplace(keyOf(finding));
     Sighting& sighting = entry->second;
@@ -113,6 +126,18 @@ class Analyser {
     if (sighting.finding.fix != finding.fix) sighting.finding.fix.reset();
     sighting.confirmed |= candidate.passes & members;
     sighting.likely |= candidate.passes;
+    return sighting;
+  }
+
+  void recordCandidates(const AstContext& context, const PassSet& members) {
+    if (context.candidates.empty()) return;
+    const auto templates = deviceTemplatesIn(context);
+    for (const Candidate& candidate : context.candidates) {
+      const Location& place = candidate.finding.location;
+      record(candidate, members).mayNeedKernels |= llvm::any_of(templates, [&](const auto& span) {
+        return span.first.file == place.file && span.first.line <= place.line && place.line <= span.second.line;
+      });
+    }
   }
 
   const PassSet* classWithUnconfirmedError() const {
@@ -120,8 +145,9 @@ class Analyser {
       if (sighting.kind != Sighting::Kind::Finding || sighting.finding.severity != Severity::Error ||
           sighting.likely.isSubsetOf(parsed_))
         continue;
-      // One pass that was expected to show it settles its target, whether it did or not, unless it passed over kernels.
-      const PassSet settled = passes_.wholeTargets(sighting.confirmed | (sighting.likely & parsedWithKernels_));
+      // One pass that was expected to show it settles its target, whether it did or not, if that parse could have.
+      const PassSet& able = sighting.mayNeedKernels ? parsedWithKernels_ : parsed_;
+      const PassSet settled = passes_.wholeTargets(sighting.confirmed | (sighting.likely & able));
       const PassSet open = sighting.likely - parsed_ - settled;
       if (!open.empty()) return &classes_.of(open.first());
     }
@@ -142,7 +168,7 @@ class Analyser {
     if (unit.usedPreamble && (isDoubtful || (!errors.empty() && mayComeOfPreamble(unit, *errors.front()))))
       return false;
     if (!unit.usedPreamble && (isDoubtful || errors.empty())) preamble_.clear();
-    for (const Candidate& candidate : context.candidates) record(candidate, members);
+    recordCandidates(context, members);
     for (const std::string& header : lacksHeader || !native_.intersects(members) ? Strings() : unit.missingHeaders) {
       if (cudaFacts().releasesWithHeader(header) == 0 && !errors.empty())
         giveUp(members, fmt("cannot find `{0}`", header));
