@@ -20,6 +20,9 @@ struct Cell {
     bool operator==(const Cause&) const = default;
   };
 
+  /// How the reason begins when the machine, and not the code, ended the compile.
+  static constexpr StringRef kStopped = "the compiler was stopped: ";
+
   std::string target;
   /// As displayed.
   std::string file;

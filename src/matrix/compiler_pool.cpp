@@ -27,10 +27,10 @@ std::optional<std::string> accidentIn(const ProcessResult& result) {
                      "(No space left on device|Disk quota exceeded|[Cc]annot allocate memory|virtual memory exhausted|"
                      "File size limit exceeded|Killed signal|signal (?:9|15)\\b|(?m:Killed$)|(?m:Terminated$)|error "
                      "while writing)")) {
-    return "the compiler was stopped: " + *message;
+    return Cell::kStopped.str() + *message;
   }
   if (result.status == 128 + 9 || (result.status < 0 && !StringRef(result.output).contains("Segmentation")))
-    return "the compiler was killed";
+    return Cell::kStopped.str() + "killed";
   return std::nullopt;
 }
 

@@ -34,6 +34,7 @@ class JobArray {
     for (unsigned attempt = 0; attempt < kAttempts && !tasks(false).empty(); ++attempt) {
       if (attempt > 0) notify(fmt("submitting again, for the lost {0}", joinProse(tasks(false))));
       if (Error error = submitAndWait()) return error;
+      if (attempt + 1 < kAttempts) discardStoppedTasks();
     }
     Strings paths;
     for (const std::string& task : tasks(true)) paths.push_back(resultOf(task));
@@ -59,6 +60,15 @@ class JobArray {
         numbers.push_back(std::to_string(task));
     }
     return numbers;
+  }
+
+  /// Slurm signals a task's compilers before the task, which may so live to write that they were stopped.
+  void discardStoppedTasks() const {
+    for (const std::string& task : tasks(true)) {
+      const auto results = llvm::expectedToOptional(mergeShards(resultOf(task)));
+      const auto wasStopped = [](const Cell& cell) { return cell.reason.starts_with(Cell::kStopped); };
+      if (results && llvm::any_of(results->cells, wasStopped)) llvm::sys::fs::remove(resultOf(task));
+    }
   }
 
   Error submitAndWait() {
