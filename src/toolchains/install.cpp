@@ -100,7 +100,10 @@ Error addLibraries(Toolchain& toolkit, const Strings& wanted) {
   // Wheels come first because their headers can be had without gigabytes of libraries on disk.
   const std::string home =
       parentPath(parentPath(toolkit.findHeader("cuda_runtime.h").value_or(toolkit.root + "/include/")));
-  if (Error fromWheels = installCudaWheels(home, toolkit.version, names, /*headersOnly=*/true)) {
+  // Before CUDA 13, cuSOLVER's wheel brings the newest of these two unless they are asked for beside it.
+  Strings parts = names;
+  if (llvm::is_contained(names, "cusolver")) parts.insert(parts.end(), {"cublas", "cusparse"});
+  if (Error fromWheels = installCudaWheels(home, toolkit.version, parts, /*headersOnly=*/true)) {
     if (toolkit.origin != kCondaForge) return fromWheels;
     if (Error fromConda = installCondaPackages(toolkit.root, condaSpecs))
       return joinErrors(std::move(fromWheels), std::move(fromConda));
