@@ -67,3 +67,7 @@ for command in WRITERS:
     assert command[0] != "check" or "is an include guard missing" in done.stdout
 assert NEW in Path("odd/deep.cu").read_text()
 Path("odd/huge.cu").unlink()
+
+# Dispatch macros nest lambdas. Work that doubled with each level would not end.
+fresh("lambdas", {"a.cu": "void f() { " + "[&] { " * 60 + OLD + "}(); " * 60 + "}\n"})
+assert "removed-api" in cuvet("check", "lambdas").stdout

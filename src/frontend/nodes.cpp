@@ -4,6 +4,7 @@
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "frontend/functors.h"
 #include "frontend/spaces.h"
 
 namespace cuvet {
@@ -15,6 +16,8 @@ class NodeCollector : public ConstDynamicRecursiveASTVisitor {
  public:
   NodeCollector(const ParsedUnit& unit, Nodes& nodes) : unit_(unit), nodes_(nodes) {
     ShouldVisitTemplateInstantiations = true;
+    // traverseLambda does. Twice would double the work with each level of nesting.
+    ShouldVisitLambdaBody = false;
     foldsOnArch_ =
         llvm::any_of(unit.macroUses, [](const MacroUse& use) { return use.name.starts_with("__CUDA_ARCH"); });
   }
@@ -149,6 +152,14 @@ llvm::DenseSet<const FunctionDecl*> emittedOnDevice(const Nodes& nodes, bool rel
     const bool isHandedOver = isLambdaCallOperator(&function) && spaces.annotated && !spaces.host;
     if (spaces.kernel || (spaces.device && (isExported || isHandedOver)))
       pending.push_back(function.getCanonicalDecl());
+  });
+  nodes.forEach<CallExpr>([&](const CallExpr& call, const Place& place) {
+    if (call.getDirectCallee() == nullptr || place.function == nullptr || place.isInPattern() || place.unevaluated ||
+        place.foldable)
+      return;
+    for (const CXXMethodDecl* given : operatorsGivenTo(*call.getDirectCallee())) {
+      if (!spacesOf(*given).host && spacesOf(*place.function).host) pending.push_back(given->getCanonicalDecl());
+    }
   });
   llvm::DenseSet<const FunctionDecl*> emitted;
   while (!pending.empty()) {

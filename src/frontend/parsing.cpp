@@ -5,6 +5,7 @@
 #include <clang/Lex/PreprocessorOptions.h>
 
 #include "frontend/diagnostics.h"
+#include "frontend/functors.h"
 #include "frontend/parsed_unit.h"
 #include "frontend/rewriting.h"
 #include "guards/predefined.h"
@@ -132,6 +133,9 @@ class Consumer : public clang::ASTConsumer {
     if (!instantiatesKernels_ && function->hasAttr<clang::CUDAGlobalAttr>() && !pending.empty() &&
         pending.back().first == function)
       pending.pop_back();
+    if (!instantiatesKernels_) return;
+    for (clang::CXXMethodDecl* call : operatorsGivenTo(*function))
+      unit_.sema->MarkFunctionReferenced(function->getPointOfInstantiation(), call);
   }
 
   // Libraries' function bodies are most of the work of a compile, and what is wrong in them is not the project's to
