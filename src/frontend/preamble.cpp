@@ -14,6 +14,14 @@ bool changesLibraries(StringRef macro) {
   return cudaFacts().isConfigurationMacro(macro) || libstdcxxFacts().isConfigurationMacro(macro);
 }
 
+/// Whether `#undef` may change anything, where the project's files never define the macro.
+bool mayBeDefined(StringRef macro, const CompileCommand& command) {
+  const auto defines = [&](const Family& family) {
+    return llvm::any_of(family.declarations(macro), [](const Declaration& one) { return one.kind == "macro"; });
+  };
+  return macro.starts_with("_") || command.definesMacro(macro) || defines(cudaFacts()) || defines(libstdcxxFacts());
+}
+
 /// In CUDA mode Clang lists every function for a last look at the end of a file, and so would load them all from the
 /// preamble in every parse. Their bodies were skipped, so there is nothing to see.
 class DeferredChecksRemover : public clang::SemaConsumer {
@@ -61,7 +69,9 @@ std::optional<Preamble> preambleFor(const Trace& trace, const Dialect& dialect) 
       // `#ifndef __host__ / #define __host__` and the like only stand in for a header that is absent.
       const StringRef name = directive.tokens.front().text;
       const bool standsIn = cudaFacts().releasesWith(name) != 0 && name.starts_with("__");
-      if (changesLibraries(name) && !standsIn) return std::nullopt;
+      if (changesLibraries(name) && !standsIn &&
+          (directive.kind == Directive::Kind::Define || mayBeDefined(name, trace.passes.command())))
+        return std::nullopt;
     }
   }
   for (const Inclusion& inclusion : trace.inclusions) {
