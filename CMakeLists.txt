@@ -5,6 +5,7 @@ project(cuvet VERSION ${version} LANGUAGES C CXX)
 
 option(CUVET_TESTS "Build the tests" ON)
 option(CUVET_WERROR "Treat compiler warnings as errors" OFF)
+set(CUVET_SANITIZERS "" CACHE STRING "The value for -fsanitize, if any")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -15,6 +16,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+if(CUVET_SANITIZERS)
+  string(APPEND CMAKE_CXX_FLAGS
+    " -gline-tables-only -fsanitize=${CUVET_SANITIZERS} -fno-sanitize=vptr -fno-sanitize-recover=all")
+endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
