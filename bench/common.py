@@ -6,6 +6,7 @@ import resource
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,15 @@ def cuvet_json(*arguments: str, cwd: Path) -> Any:
     end = arguments.index("--") if "--" in arguments else len(arguments)
     command = [CUVET, *arguments[:end], "--format=json", *arguments[end:]]
     return json.loads(timed(command, cwd, statuses=(0, 1, 3)).output)
+
+
+def first_errors(*arguments: str, cwd: Path) -> dict[str, dict[str, str]]:
+    """Runs `matrix`. For each target, gives each file's first error or an empty string."""
+    errors: dict[str, dict[str, str]] = defaultdict(dict)
+    for cell in cuvet_json("matrix", *arguments, cwd=cwd)["cells"]:
+        error = cell["causes"][0]["message"] if cell["causes"] else cell["reason"]
+        errors[cell["target"]][cell["file"]] = errors[cell["target"]].get(cell["file"]) or error
+    return errors
 
 
 def debian_packages(*arguments: str) -> None:
