@@ -22,9 +22,11 @@ namespace {
 
 constexpr size_t kParseLimit = 64;
 
+using Spans = std::vector<std::pair<Location, Location>>;
+
 /// The first and last place of each template that a kernel may instantiate.
-std::vector<std::pair<Location, Location>> deviceTemplatesIn(const AstContext& context) {
-  std::vector<std::pair<Location, Location>> spans;
+Spans deviceTemplatesIn(const AstContext& context) {
+  Spans spans;
   context.nodes.forEachDecl<clang::FunctionDecl>([&](const clang::FunctionDecl& function) {
     if (function.isDependentContext() && function.doesThisDeclarationHaveABody() &&
         (spacesOf(function).runsOnDevice() || function.isConstexpr()))
@@ -130,8 +132,8 @@ class Analyser {
   }
 
   void recordCandidates(const AstContext& context, const PassSet& members) {
-    if (context.candidates.empty()) return;
-    const auto templates = deviceTemplatesIn(context);
+    const auto isError = [](const Candidate& candidate) { return candidate.finding.severity == Severity::Error; };
+    const Spans templates = llvm::any_of(context.candidates, isError) ? deviceTemplatesIn(context) : Spans();
     for (const Candidate& candidate : context.candidates) {
       const Location& place = candidate.finding.location;
       record(candidate, members).mayNeedKernels |= llvm::any_of(templates, [&](const auto& span) {

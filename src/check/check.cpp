@@ -3,6 +3,7 @@
 #include "check/baseline.h"
 #include "check/flag_policy.h"
 #include "check/second_reading.h"
+#include "check/windows_policy.h"
 #include "facts/knowledge.h"
 #include "facts/limits.h"
 #include "project/suppressions.h"
@@ -62,7 +63,6 @@ std::string adviseSecondToolkit(Version first) {
 
 void listTargetsBeyondTheFacts(const Project& project, Results& results) {
   TargetSet beyond;
-
   std::vector<Version> releases;
   for (const auto [index, target] : llvm::enumerate(project.targets)) {
     if (target.cuda && cudaFacts().exactly(*target.cuda) == 0) {
@@ -91,6 +91,7 @@ Expected<Results> checkProject(Project& project, const RunOptions& options) {
 
   Results results{project.targets, {}, project.unreadable, {}, project.assumptions, project.settings.root};
   FlagPolicy policy(project);
+  WindowsPolicy windows(project);
   std::set<const SourceFile*> files;
   for (UnitResult& unit : *units) {
     results.files.push_back(unit.unit->command.file);
@@ -99,7 +100,9 @@ Expected<Results> checkProject(Project& project, const RunOptions& options) {
     if (!unit.analysis.refusals.empty() && !toolkits->second)
       appendUnique(results.remarks, adviseSecondToolkit(toolkits->first.version));
     for (Finding& raw : unit.analysis.findings) {
+      if (windows.isInGeneratedFile(raw, unit.unit->command)) continue;
       for (Finding& finding : policy.apply(std::move(raw), *unit.unit)) {
+        windows.allowForStandIn(finding);
         finding.units = {{unit.unit->command.file, finding.targets}};
         results.findings.push_back(std::move(finding));
       }

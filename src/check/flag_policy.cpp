@@ -3,7 +3,6 @@
 #include <llvm/Support/Path.h>
 #include <re2/re2.h>
 
-#include "facts/knowledge.h"
 #include "support/files.h"
 #include "toolchains/probe.h"
 
@@ -15,23 +14,6 @@ std::optional<Version> releaseOfCompiler(const std::string& compiler) {
   if (const auto toolkit = isFile(compiler) ? readToolkit(parentPath(parentPath(realPath(compiler)))) : std::nullopt)
     return toolkit->version;
   return Version::parse(firstMatch(compiler, R"((?i)cuda[-/\\]v?(\d+\.\d+))").value_or(""));
-}
-
-bool isInBuildFolder(const std::string& file, const std::string& root) {
-  for (std::string folder = parentPath(file); !isWithin(root, folder); folder = parentPath(folder)) {
-    if (isFile(joinPath(folder, "CMakeLists.txt"))) return false;
-    if (isFile(joinPath(folder, "CMakeCache.txt"))) return true;
-  }
-  return false;
-}
-
-/// CMake writes an export header, for one, with the attributes of the compiler that it was configured for.
-bool isGeneratedForAnotherSystem(const Finding& finding, const CompileCommand& command, const std::string& root) {
-  const auto isSpeltThere = [&](const Note& note) {
-    return note.text == "in the macro at" && isInBuildFolder(note.location.file, root);
-  };
-  return findKnowledge(finding.rule)->family == "msvc" && !command.writtenOnWindows &&
-         (isInBuildFolder(finding.location.file, root) || llvm::any_of(finding.notes, isSpeltThere));
 }
 
 }  // namespace
@@ -48,28 +30,10 @@ TargetSet FlagPolicy::targetsLikeTheBuild(const CompileCommand& command) {
   return like;
 }
 
-const Strings& FlagPolicy::projectFiles() {
-  if (!projectFiles_) projectFiles_ = listProjectFiles(project_.settings.root, project_.settings);
-  return *projectFiles_;
-}
-
-Finding FlagPolicy::allowForStandIn(Finding finding) {
-  const std::string ending = "/" + StringRef(finding.flag).trim("<>").str();
-  const auto standIn = llvm::find_if(projectFiles(), [&](StringRef path) { return path.ends_with(ending); });
-  if (standIn == projectFiles().end()) {
-    finding.flag.clear();
-    return finding;
-  }
-  finding.severity = Severity::Warning;
-  finding.help =
-      fmt("if that build finds {0}, give its -I among those targets' flags in cuvet.toml", displayPath(*standIn));
-  return finding;
-}
-
 bool FlagPolicy::buildFilesHandle(const std::string& flag) {
   if (!buildFiles_) {
     buildFiles_.emplace();
-    for (const std::string& path : projectFiles()) {
+    for (const std::string& path : listProjectFiles(project_.settings.root, project_.settings)) {
       if (isBuildFile(path)) buildFiles_->push_back(llvm::expectedToOptional(readText(path)).value_or(""));
     }
   }
@@ -95,9 +59,9 @@ bool FlagPolicy::buildFilesHandle(const std::string& flag) {
 
 std::vector<Finding> FlagPolicy::apply(Finding finding, const Unit& unit) {
   const CompileCommand& command = unit.command;
-  if (isGeneratedForAnotherSystem(finding, command, project_.settings.root)) return {};
+
   const StringRef flag = finding.flag;
-  if (flag.starts_with("<")) return {allowForStandIn(std::move(finding))};
+
   const bool isMissing = flag.starts_with("+");
   const bool wasAdded = llvm::any_of(unit.addedFlags, [&](StringRef added) { return added.contains(flag); });
   if (flag.empty() || command.origin == CompileCommand::Origin::Given || wasAdded || (isMissing && unit.hasTargetFlags))

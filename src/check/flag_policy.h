@@ -17,13 +17,10 @@ class FlagPolicy {
  private:
   TargetSet targetsLikeTheBuild(const CompileCommand& command);
   bool buildFilesHandle(const std::string& flag);
-  const Strings& projectFiles();
-  Finding allowForStandIn(Finding finding);
 
   const Project& project_;
   std::map<std::string, std::optional<Version>> releases_;
   std::optional<Strings> buildFiles_;
-  std::optional<Strings> projectFiles_;
   std::map<std::string, bool> handled_;
 };
 

@@ -259,6 +259,10 @@ const Family& hipFacts() {
   return kFamily;
 }
 
+bool isPosixOnlyHeader(StringRef name) {
+  return name.ends_with(".h") && libstdcxxFacts().isPublicHeader(name) && !mingwFacts().isPublicHeader(name);
+}
+
 ArrayRef<StringRef> optInMacros() {
   static constexpr std::array<StringRef, 4> kMacros = {"_CG_ABI_EXPERIMENTAL",
                                                        "LIBCUDACXX_ENABLE_EXPERIMENTAL_MEMORY_RESOURCE",

@@ -113,6 +113,9 @@ const Family& mingwFacts();
 /// Only the tables `counterparts`, `calls` and `headers`.
 const Family& hipFacts();
 
+/// Whether it is a header of the C library on Linux that Windows lacks, such as unistd.h.
+bool isPosixOnlyHeader(StringRef name);
+
 /// Macros that make a toolkit declare experimental names.
 ArrayRef<StringRef> optInMacros();
 

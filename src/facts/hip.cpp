@@ -1,5 +1,7 @@
 #include "facts/hip.h"
 
+#include <re2/re2.h>
+
 #include "facts/embedded_toml.h"
 
 namespace cuvet {
@@ -45,6 +47,11 @@ std::optional<std::string> hipHeaderFor(StringRef cuda) {
     if (StringRef(header).contains("detail")) return header;
   }
   return hipFacts().isPublicHeader(header) ? std::optional(header) : std::nullopt;
+}
+
+bool isVectorType(StringRef name) {
+  static const RE2 kVector("(u?(char|short|int|long|longlong)|float|double)[1-4]");
+  return RE2::FullMatch({name.data(), name.size()}, kVector);
 }
 
 bool looksLikePtx(StringRef assembly) {

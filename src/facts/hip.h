@@ -24,6 +24,8 @@ std::optional<std::string> hipHeaderFor(StringRef cuda);
 /// The include guard of HIP's header, for that of one of the toolkit's; otherwise empty.
 std::string hipGuardFor(StringRef cuda);
 
+/// `float4` and its like, which both vendors have.
+bool isVectorType(StringRef name);
 /// Whether the text of an `asm` statement is NVIDIA's PTX rather than the host's assembly.
 bool looksLikePtx(StringRef assembly);
 /// Whether a constant of this name holds the number of lanes in a warp.

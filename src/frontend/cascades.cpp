@@ -106,8 +106,7 @@ class Taint {
 bool isForeignHeader(const FoundHeader& header, const Pass& pass) {
   using Found = FoundHeader::Kind;
   return header.kind == Found::Windows || header.kind == Found::OtherVendor ||
-         (pass.target->windows && header.kind == Found::Standard && header.name.ends_with(".h") &&
-          !mingwFacts().isPublicHeader(header.name));
+         (pass.target->windows && header.kind == Found::Standard && isPosixOnlyHeader(header.name));
 }
 
 /// Whether the error may come of this machine's not being the pass's system or vendor.

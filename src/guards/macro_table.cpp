@@ -17,7 +17,7 @@ bool tellsOfPosix(StringRef macro) {
     return libstdcxxFacts().releasesWith(feature) != 0 && mingwFacts().releasesWith(feature) == 0;
   std::string header = feature.substr(0, feature.size() - 2) + ".h";
   std::ranges::replace(header, '_', '/');
-  return libstdcxxFacts().isPublicHeader(header) && !mingwFacts().isPublicHeader(header);
+  return isPosixOnlyHeader(header);
 }
 
 }  // namespace

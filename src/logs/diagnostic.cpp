@@ -75,6 +75,7 @@ void DiagnosticParser::begin(LogDiagnostic diagnostic, size_t number) {
   finish();
   diagnostic.logLine = number;
   diagnostic.frames = std::exchange(framesAhead_, {});
+  currentIncludes_ = std::exchange(includesAhead_, {});
   current_ = std::move(diagnostic);
   detailLines_ = 0;
 }
@@ -92,8 +93,8 @@ void DiagnosticParser::feed(StringRef text, size_t number) {
     return LogPlace{file, static_cast<unsigned>(std::stoul(digits.str()))};
   };
   if (RE2::PartialMatch(line, kFrameAhead, &first, &second, &third, &fourth)) {
-    if (framesAhead_.size() < kFrameLimit)
-      framesAhead_.push_back(first.empty() ? placeOf(third, fourth) : placeOf(first, second));
+    std::vector<LogPlace>& ahead = first.empty() ? framesAhead_ : includesAhead_;
+    if (ahead.size() < kFrameLimit) ahead.push_back(first.empty() ? placeOf(third, fourth) : placeOf(first, second));
     return;
   }
   if (!current_) return;
@@ -101,7 +102,10 @@ void DiagnosticParser::feed(StringRef text, size_t number) {
       current_->frames.size() < kFrameLimit) {
     current_->frames.push_back(first.empty() ? placeOf(third, fourth) : placeOf(second, first));
   }
-  if (text.contains("note:")) framesAhead_.clear();
+  if (text.contains("note:")) {
+    framesAhead_.clear();
+    includesAhead_.clear();
+  }
   const bool continues =
       text.empty() || llvm::isSpace(text.front()) || text.contains("note:") || text.ends_with(": here");
   if (!continues) return finish();
@@ -112,7 +116,9 @@ void DiagnosticParser::feed(StringRef text, size_t number) {
 }
 
 void DiagnosticParser::finish() {
-  if (current_) emit_(std::move(*current_));
+  if (!current_) return;
+  llvm::append_range(current_->frames, currentIncludes_);
+  emit_(std::move(*current_));
   current_.reset();
 }
 

@@ -29,7 +29,7 @@ struct LogDiagnostic {
   std::string message;
   /// The lines that continue it: quoted source, candidates, notes.
   std::string detail;
-  /// The includes and instantiations that led to it.
+  /// The instantiations that led to it, and then the includes.
   std::vector<LogPlace> frames;
   /// From 1.
   size_t logLine = 0;
@@ -54,6 +54,8 @@ class DiagnosticParser {
   std::optional<LogDiagnostic> current_;
   /// GCC prints the way to an error before the error.
   std::vector<LogPlace> framesAhead_;
+  std::vector<LogPlace> includesAhead_;
+  std::vector<LogPlace> currentIncludes_;
   unsigned detailLines_ = 0;
 };
 

@@ -100,7 +100,7 @@ MaybeCause byInclude(const Family& family, StringRef name) {
 MaybeCause byName(const std::string& name, const Environment& environment) {
   // A short word that a library happens to declare is likelier a typo in the project.
   static const RE2 kToolkitLike(
-      R"((cu|CU|__|nv|NV|PFN_|tex|surf|make_|atomic|half|h2|saturate|thrust::|cooperative_groups::|csr|_LIBCU|_CCCL|THRUST).*|\w+[1-4](_\d\da)?)");
+      R"((cu|CU|__|nv|NV|[Nn]pp|NPP|PFN_|tex|surf|make_|atomic|half|h2|saturate|thrust::|cooperative_groups::|csr|_LIBCU|_CCCL|THRUST).*|\w+[1-4](_\d\da)?)");
   const std::vector<Declaration>& declarations = cudaFacts().declarations(name);
   if (!declarations.empty() && RE2::FullMatch(name, kToolkitLike)) {
     if (environment.is("compiler", "hip")) {
@@ -136,16 +136,14 @@ MaybeCause byHeader(std::string header, const Environment& environment) {
   if (environment.is("os", "linux") && mingwFacts().isPublicHeader(header) && !libstdcxxFacts().isPublicHeader(header))
     return made("unavailable-header", fmt("only Windows has <{0}>", header), "Linux",
                 "guard the include with `#ifdef _WIN32`");
-  const bool isPosix =
-      libstdcxxFacts().isPublicHeader(header) && header.ends_with(".h") && !mingwFacts().isPublicHeader(header);
-  return isPosix && !environment.is("os", "linux")
+  return isPosixOnlyHeader(header) && !environment.is("os", "linux")
              ? std::optional(made("posix-only", fmt("Windows has no <{0}>", header), ""))
              : std::nullopt;
 }
 
 /// nvcc's message may not name the function, but the source line that it quotes does.
 MaybeCause byOverload(const std::string& text) {
-  static const RE2 kName(R"(\b((?:cub::\w+::|cu|__|atomic)\w+?)(?:_v\d)?\b)");
+  static const RE2 kName(R"(\b((?:cub::\w+::|cu|npp|__|atomic)\w+?)(?:_v\d)?\b)");
   re2::StringPiece rest(text);
   for (std::string name; RE2::FindAndConsume(&rest, kName, &name);) {
     std::vector<Declaration> functions;

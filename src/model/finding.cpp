@@ -11,6 +11,14 @@ StringRef spelling(Evidence evidence) {
   return std::array{"compiled", "derived", "reported"}[static_cast<size_t>(evidence)];
 }
 
+std::vector<Location> Finding::places() const {
+  std::vector<Location> all = {location};
+  for (const Note& note : notes) {
+    if (note.text == Note::kInMacro) all.push_back(note.location);
+  }
+  return all;
+}
+
 void mergeFindings(std::vector<Finding>& findings) {
   const auto key = [](const Finding& f) { return std::tie(f.location, f.severity, f.rule, f.message, f.evidence); };
   // Ties are broken by content, so that the result does not depend on which worker finished first.

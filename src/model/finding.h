@@ -47,6 +47,9 @@ struct Fix {
 
 /// A step on the way to a fault: an include, an instantiation or a macro.
 struct Note {
+  /// The text of the step to the macro definition in which a fault is spelt.
+  static constexpr StringRef kInMacro = "in the macro at";
+
   Location location;
   std::string text;
   auto operator<=>(const Note&) const = default;
@@ -66,9 +69,13 @@ struct Finding {
   TargetSet confirmedOn;
   /// The source files whose compilation it breaks, each with the targets on which it does.
   std::vector<std::pair<std::string, TargetSet>> units;
-  /// For a fault that other flags may mend: the flag at fault, `+word` for one that is missing, or `<name>` for a
-  /// header that an include folder may supply.
+  /// For a fault that other flags may mend: the flag at fault, or `+word` for one that is missing.
   std::string flag;
+  /// The header that a system lacks, if that is the fault.
+  std::string header;
+
+  /// Its place, and that of the macro definition which spells it.
+  std::vector<Location> places() const;
 };
 
 /// Why some targets' verdicts cannot be `ok`.

@@ -69,12 +69,13 @@ json::Value toJSON(const Finding& finding) {
                      json::Value(std::move(notes)),
                      fixToJson(finding.fix),
                      setToJson(finding.targets),
-                     bytesToJson(finding.flag)};
+                     bytesToJson(finding.flag),
+                     bytesToJson(finding.header)};
 }
 
 bool fromJSON(const json::Value& value, Finding& finding, json::Path /*path*/) {
   const json::Array* array = value.getAsArray();
-  if (array == nullptr || array->size() != 10) return false;
+  if (array == nullptr || array->size() != 11) return false;
   const json::Array& fields = *array;
   finding.rule = bytesFrom(fields[0]);
   finding.severity = static_cast<Severity>(numberFrom(fields[1]));
@@ -89,6 +90,7 @@ bool fromJSON(const json::Value& value, Finding& finding, json::Path /*path*/) {
   finding.fix = fixFrom(fields[7]);
   finding.targets = setFrom(fields[8]);
   finding.flag = bytesFrom(fields[9]);
+  finding.header = bytesFrom(fields[10]);
   return true;
 }
 

@@ -1,3 +1,4 @@
+#include "facts/hip.h"
 #include "port/translation.h"
 
 namespace cuvet {

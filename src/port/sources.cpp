@@ -131,11 +131,6 @@ bool isUnprefixedFunction(StringRef name) {
   return isOneOf(name, {"umin", "umax", "llmin", "llmax", "ullmin", "ullmax", "saturate"});
 }
 
-bool isVectorType(StringRef name) {
-  static const RE2 kVector("(u?(char|short|int|long|longlong)|float|double)[1-4]");
-  return RE2::FullMatch({name.data(), name.size()}, kVector);
-}
-
 bool isFullMask(StringRef literal) { return literal.rtrim("uU").equals_insensitive("0xffffffff"); }
 
 bool isToolkitName(StringRef name) {

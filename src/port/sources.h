@@ -51,7 +51,6 @@ bool isToolkitName(StringRef name);
 bool isUnprefixedFunction(StringRef name);
 /// The names that `text` includes, in any arm.
 Strings includesIn(StringRef text);
-bool isVectorType(StringRef name);
 bool isFullMask(StringRef literal);
 
 }  // namespace cuvet

@@ -10,9 +10,7 @@ bool Suppression::covers(const Finding& finding) const {
   const auto isHere = [&](const Location& place) {
     return place.file == location.file && (line == 0 || line == place.line);
   };
-  const auto isMacroHere = [&](const Note& note) { return note.text == "in the macro at" && isHere(note.location); };
-  return selectorMatches(selector, finding.rule) &&
-         (isHere(finding.location) || llvm::any_of(finding.notes, isMacroHere));
+  return selectorMatches(selector, finding.rule) && llvm::any_of(finding.places(), isHere);
 }
 
 std::vector<Suppression> suppressionsIn(const SourceFile& file) {

@@ -1,5 +1,3 @@
-#include <llvm/ADT/StringExtras.h>
-
 #include "report/formats.h"
 #include "support/files.h"
 
@@ -7,9 +5,7 @@ namespace cuvet {
 namespace {
 
 std::string escaped(StringRef text, StringRef special) {
-  std::string result;
-  for (const char c : text) result += special.contains(c) ? "%" + llvm::toHex(StringRef(&c, 1)) : std::string(1, c);
-  return result;
+  return percentEncoded(text, [&](char c) { return special.contains(c); });
 }
 
 void annotate(llvm::raw_ostream& out, StringRef level, const Location& place, StringRef title, const Strings& lines) {

@@ -11,10 +11,7 @@ namespace {
 namespace json = llvm::json;
 
 std::string uriPath(StringRef path) {
-  std::string uri;
-  for (const char c : path)
-    uri += llvm::isAlnum(c) || StringRef("/-._~").contains(c) ? std::string(1, c) : "%" + llvm::toHex(StringRef(&c, 1));
-  return uri;
+  return percentEncoded(path, [](char c) { return !llvm::isAlnum(c) && !StringRef("/-._~").contains(c); });
 }
 
 /// A message is a template in SARIF, in which braces are placeholders and square brackets links.

@@ -14,7 +14,7 @@ Finding& AstContext::report(StringRef rule, SourceLocation location, const PassS
   Finding& finding = report(rule, unit.locate(location), live, std::move(message));
   if (location.isMacroID()) macroReports.emplace_back(candidates.size() - 1, location);
   const Location spelt = unit.locate(unit.sources().getSpellingLoc(location));
-  if (spelt.line != 0 && spelt != finding.location) finding.notes.push_back({spelt, "in the macro at"});
+  if (spelt.line != 0 && spelt != finding.location) finding.notes.push_back({spelt, Note::kInMacro.str()});
   if (function != nullptr && function->isTemplateInstantiation() &&
       unit.isInProject(function->getPointOfInstantiation())) {
     finding.notes.push_back({unit.locate(function->getPointOfInstantiation()), "instantiated at"});

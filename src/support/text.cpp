@@ -61,6 +61,12 @@ std::string printable(StringRef text) {
   return result;
 }
 
+std::string percentEncoded(StringRef text, llvm::function_ref<bool(char)> needsEscape) {
+  std::string encoded;
+  for (const char c : text) encoded += needsEscape(c) ? "%" + llvm::toHex(StringRef(&c, 1)) : std::string(1, c);
+  return encoded;
+}
+
 std::string shellQuoted(ArrayRef<std::string> arguments) {
   const auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("@%+=:,./-_").contains(c); };
   Strings words;

@@ -54,6 +54,9 @@ std::optional<std::string> firstMatch(StringRef text, StringRef pattern);
 /// Valid UTF-8 with no control characters, so that a user's text cannot drive the terminal.
 std::string printable(StringRef text);
 
+/// `text` with `%XX` for each byte that `needsEscape`.
+std::string percentEncoded(StringRef text, llvm::function_ref<bool(char)> needsEscape);
+
 /// A command line that a POSIX shell reads back as `arguments`. For display only.
 std::string shellQuoted(ArrayRef<std::string> arguments);
 

@@ -79,6 +79,16 @@ clang++-19: error: cannot find libdevice for sm_75
   EXPECT_EQ(errors[5].tool, "clang++-19");
 }
 
+TEST(Diagnostics, InstantiationsComeBeforeIncludes) {
+  const std::vector<LogDiagnostic> errors = errorsIn(R"(In file included from k.cu:1:
+/cuda/cub/x.cuh:40:3: error: no member named 'get' in 'Pair'
+k.cu:9:3: note: in instantiation of function template specialization 'cub::f<Pair>' requested here
+k.cu:12:1: error: unknown type name 'uint')");
+  ASSERT_EQ(errors.size(), 2U);
+  EXPECT_EQ(errors[0].frames, (std::vector<LogPlace>{{"k.cu", 9}, {"k.cu", 1}}));
+  EXPECT_TRUE(errors[1].frames.empty());
+}
+
 TEST(Diagnostics, PlacesSurviveAnyFileName) {
   std::mt19937 random(6);
   for (int round = 0; round < 500; ++round) {

@@ -6,6 +6,7 @@
 #include "commands/command.h"
 #include "facts/embedded_toml.h"
 #include "facts/family.h"
+#include "facts/hip.h"
 #include "frontend/dialect.h"
 #include "guards/source_file.h"
 #include "hip_calls.h"
@@ -115,10 +116,11 @@ class HipHeaders {
       if (const auto found = byFolded_.find(folded(name)); found != byFolded_.end()) return found->second;
     }
     // HIP makes its vector types by pasting. Its comments and shims mention CUDA's own names.
-    static const RE2 kVector("(?:make_)?(u?(?:char|short|int|long|longlong)|float|double)[1-4]");
-    const bool isShared = RE2::FullMatch(cuda, kVector) ||
-                          (!startsWithAny(cuda, {"cu", "CU"}) &&
-                           (declared_.contains(cuda) || (cuda.starts_with("THRUST_") && has("thrust", cuda))));
+    StringRef type = cuda;
+    type.consume_front("make_");
+    const bool isShared =
+        isVectorType(type) || (!startsWithAny(cuda, {"cu", "CU"}) &&
+                               (declared_.contains(cuda) || (cuda.starts_with("THRUST_") && has("thrust", cuda))));
     return isShared ? std::optional(cuda) : std::nullopt;
   }
 

@@ -25,6 +25,14 @@ bool isMissingOnWindows(StringRef name, bool includesSdk) {
   return !isIsoName && !includesSdk && mingwFacts().releasesWith(name) == 0;
 }
 
+bool isAbsentOnWindows(const Inclusion& inclusion) {
+  const std::string& name = inclusion.found.name;
+  if (inclusion.found.kind == FoundHeader::Kind::Standard) return isPosixOnlyHeader(name);
+  return inclusion.written.angled &&
+         (name == "cpuid.h" ||
+          (startsWithAny(name, {"sys/", "linux/", "cxxabi.h", "x86intrin.h"}) && !mingwFacts().isPublicHeader(name)));
+}
+
 void check(AstContext& context) {
   const PassSet windows = context.passes.windows - context.withMissingHeaders();
   if (windows.empty()) return;
@@ -33,19 +41,13 @@ void check(AstContext& context) {
   for (const Inclusion& inclusion : context.trace.inclusions) {
     const std::string& name = inclusion.found.name;
     includesSdk |= inclusion.found.kind == FoundHeader::Kind::Windows && name.starts_with("w");
-    const bool isPosix =
-        inclusion.found.kind == FoundHeader::Kind::Standard
-            ? name.ends_with(".h")
-            : inclusion.written.angled && startsWithAny(name, {"sys/", "linux/", "cxxabi.h", "x86intrin.h", "cpuid.h"});
     const FileTrace& from = *context.trace.find(inclusion.from);
-    if (!isPosix || from.external || inclusion.directive == nullptr ||
-        (mingwFacts().isPublicHeader(name) && name != "cpuid.h"))
-      continue;
+    if (!isAbsentOnWindows(inclusion) || from.external || inclusion.directive == nullptr) continue;
     const PassSet failing = inclusion.passes & from.reaching(*inclusion.directive) & windows;
     lackingHeader |= failing;
     Finding& finding = context.report("posix-only", from.source->locate(*inclusion.directive), failing,
                                       fmt("Windows has no <{0}>", name));
-    finding.flag = fmt("<{0}>", name);
+    finding.header = name;
     // Windows builds often bring a port of these two.
     if (isOneOf(name, {"pthread.h", "getopt.h"})) finding.severity = Severity::Warning;
   }

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+
+#include "project/project.h"
+
+namespace cuvet {
+
+/// A build that was configured on Linux would be configured otherwise on Windows. This softens the findings for MSVC
+/// that may come of that alone.
+class WindowsPolicy {
+ public:
+  explicit WindowsPolicy(const Project& project) : project_(project) {}
+
+  /// CMake writes an export header, for one, with the attributes of the compiler that it was configured for.
+  bool isInGeneratedFile(const Finding& finding, const CompileCommand& command);
+  /// Makes a missing header a warning if the project has a file that may stand in for it.
+  void allowForStandIn(Finding& finding);
+
+ private:
+  bool isBuildFolder(const std::string& folder);
+
+  const Project& project_;
+  std::optional<Strings> projectFiles_;
+  llvm::StringMap<bool> buildFolders_;
+};
+
+}  // namespace cuvet
