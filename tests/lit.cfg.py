@@ -32,6 +32,7 @@ config.substitutions += [
 listing = subprocess.check_output([f"{config.cuvet_bin}/cuvet", "toolchain", "list", "--format", "json"], cwd="/")
 for toolchain in json.loads(listing)["toolchains"]:
     kind, version = toolchain["name"].split("@")
+    config.substitutions.append((f"%{{{toolchain['name']}}}", toolchain["root"]))
     if kind in ("cuda", "hip"):
         config.available_features.add(f"{'nvcc' if kind == 'cuda' and toolchain['compiler'] else kind}-{version}")
     else:

@@ -119,10 +119,9 @@ bool isPublic(StringRef name) {
 
 bool isHeader(StringRef name) {
   const bool hasHeaderSuffix = !name.contains('.') || isOneOf(name.rsplit('.').second, {"h", "hpp", "cuh", "inl"});
-  // Only some packagings have OpenCL's, NPP's or nvJPEG's headers, so their absence would say nothing of the release.
+  // Only some packagings have these, so their absence would say nothing of the release.
   return hasHeaderSuffix && !containsAny(name, {"/cmake/", "LICENSE"}) &&
-         !startsWithAny(name, {"CL/", "cccl/", "npp", "nvjpeg", "nvvm", "nvPTX", "fatbinary", "sobol", "nvblas",
-                               "cudart_platform"});
+         !startsWithAny(name, {"CL/", "cccl/", "nvvm", "nvPTX", "fatbinary", "sobol", "nvblas", "cudart_platform"});
 }
 
 /// Headers that cannot share a translation unit with their successors.

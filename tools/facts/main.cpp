@@ -8,6 +8,7 @@
 #include "support/progress.h"
 #include "support/workers.h"
 #include "toolchains/install.h"
+#include "toolchains/packages.h"
 
 namespace cuvet {
 namespace {
@@ -36,8 +37,9 @@ Error generate(const std::string& repository, StringRef name) {
   }
   auto request = ToolchainRequest::parse(name);
   if (!request) return request.takeError();
-  auto toolchain =
-      installToolchain(*request, {"cublas", "cufft", "curand", "cusolver", "cusparse", "nvtx", "nvrtc", "profiler"});
+  Strings libraries;
+  for (const CudaLibrary& library : cudaLibraries()) libraries.emplace_back(library.name);
+  auto toolchain = installToolchain(*request, libraries);
   if (!toolchain) return toolchain.takeError();
   if (request->kind == ToolchainKind::Gcc)
     return store(repository + "/data/libstdc++", request->version, readLibstdcxx(*toolchain));
