@@ -1,5 +1,6 @@
 """Holds what `cuvet check` predicts against what `cuvet matrix` finds, cell by cell."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -21,6 +22,15 @@ def cells_of(findings: list[Any], wanted: Callable[[Any], bool]) -> dict[tuple[s
     }
 
 
+def lacking_a_dependency(cells: list[Any]) -> set[str]:
+    """The files that no compiler can judge on this machine, since each stops at a header that is not installed."""
+
+    def lacks_header(cell: Any) -> bool:
+        return any(re.search("No such file|file not found", cause["message"]) for cause in cell["causes"])
+
+    return {cell["file"] for cell in cells} - {cell["file"] for cell in cells if not lacks_header(cell)}
+
+
 def score(folder: Path, paths: list[str], targets: list[str], depth: str, build: list[str]) -> Counter[str]:
     """Prints each disagreement and counts the outcomes. `build` says how to compile: `-p BUILD`, `-- FLAGS` or both."""
 
@@ -31,8 +41,13 @@ def score(folder: Path, paths: list[str], targets: list[str], depth: str, build:
     errors = cells_of(check["findings"], lambda finding: finding["severity"] == "error")
     warned = cells_of(check["findings"], lambda finding: finding["rule"] in FLAG_RULES)
     unknown = {(entry["file"], target) for entry in check["unanalyzed"] for target in entry["targets"]}
-    tally = Counter(files=len(check["files"]), unanalysed=len({file for file, _ in unknown} & set(check["files"])))
-    for cell in run("matrix", paths, targets, f"--depth={depth}")["cells"]:
+    cells = run("matrix", paths, targets, f"--depth={depth}")["cells"]
+    aside = lacking_a_dependency(cells)
+    files = set(check["files"]) - aside
+    tally = Counter(files=len(files), aside=len(aside), unanalysed=len({file for file, _ in unknown} & files))
+    for file in sorted(aside):
+        print(f"{'aside':8} {file}")
+    for cell in (cell for cell in cells if cell["file"] not in aside):
         file, target = key = cell["file"], cell["target"]
         result = cell["result"]
         # Some faults show only when code is generated.
@@ -60,4 +75,5 @@ def print_score(tally: Counter[str]) -> None:
     print(f"{failing} fail:", ", ".join(f"{tally[outcome]} {outcome}" for outcome in FAILING))
     print(f"precision {share(right, right + tally['false'])}")
     print(f"recall {share(right, failing)}; with the warnings about flags {share(right + tally['warned'], failing)}")
-    print(f"files not fully analysed: {share(tally['unanalysed'], tally['files'])}", flush=True)
+    print(f"files not fully analysed: {share(tally['unanalysed'], tally['files'])}")
+    print(f"files set aside for a header that this machine lacks: {tally['aside']}", flush=True)

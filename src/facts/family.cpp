@@ -259,6 +259,11 @@ const Family& hipFacts() {
   return kFamily;
 }
 
+const Family& clangFacts() {
+  static const Family kFamily("data/clang");
+  return kFamily;
+}
+
 bool isPosixOnlyHeader(StringRef name) {
   return name.ends_with(".h") && libstdcxxFacts().isPublicHeader(name) && !mingwFacts().isPublicHeader(name);
 }

@@ -112,6 +112,8 @@ const Family& libstdcxxFacts();
 const Family& mingwFacts();
 /// Only the tables `counterparts`, `calls` and `headers`.
 const Family& hipFacts();
+/// Only the table `undeclared`.
+const Family& clangFacts();
 
 /// Whether it is a header of the C library on Linux that Windows lacks, such as unistd.h.
 bool isPosixOnlyHeader(StringRef name);

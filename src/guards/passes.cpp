@@ -88,4 +88,15 @@ const PassSet& Passes::having(const Family& family, ReleaseSet releases) const {
   return entry->second;
 }
 
+PassSet Passes::lackingBuiltin(StringRef name) const {
+  const std::vector<Row> rows = clangFacts().rows("undeclared", name);
+  if (rows.empty()) return {};
+  return whereTarget([&](const Target& target) {
+    // A release newer than the facts may have gained it.
+    const Version release{target.version.major};
+    return target.compiler == Compiler::Clang && release <= clangFacts().releases().back() &&
+           (clangFacts().around(release) & rows.front().releases) != 0;
+  });
+}
+
 }  // namespace cuvet

@@ -53,6 +53,8 @@ class Passes {
 
   /// The passes whose release of `family` is among `releases` or, if it has no facts, is next to one that is.
   const PassSet& having(const Family& family, ReleaseSet releases) const;
+  /// The passes of a Clang that does not declare this built-in function of nvcc's.
+  PassSet lackingBuiltin(StringRef name) const;
   /// The passes that `family` speaks of.
   const PassSet& coveredBy(const Family& family) const { return having(family, family.all()); }
 

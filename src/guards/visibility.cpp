@@ -23,10 +23,13 @@ Visibility::Visibility(const Passes& passes) : passes_(passes), optsIn_(passes.o
   // As __clang_cuda_runtime_wrapper.h and __clang_hip_runtime_wrapper.h do.
   const PassSet clang = passes.whereTarget([](const Target& target) { return target.isClangGpu(); });
   include(cudaFacts(), "cuda.h", clang);
-  for (const char* header :
-       {"cmath", "cstdlib", "climits", "limits", "string.h", "stdio.h", "stdint.h", "assert.h", "time.h"}) {
+  for (const char* header : {"cmath", "cstdlib", "climits", "limits", "string.h", "stdint.h", "time.h"})
     include(libstdcxxFacts(), header, clang);
-  }
+  // Clang declares a printf of its own, which the facts cannot tell from the rest of stdio.h.
+  include(libstdcxxFacts(), "stdio.h", clang);
+  // crt/common_functions.h includes these for the device alone.
+  for (const char* header : {"assert.h", "new", "stdio.h", "stdlib.h"})
+    include(libstdcxxFacts(), header, passes.nvcc & passes.device);
 }
 
 void Visibility::include(const Family& family, StringRef header, const PassSet& passes) {

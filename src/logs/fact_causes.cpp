@@ -110,6 +110,8 @@ MaybeCause byName(const std::string& name, const Environment& environment) {
     }
     if (auto cause = byRelease(fmt("`{0}`", name), name, cudaFacts().releasesWith(name), environment, false))
       return cause;
+    if (environment.is("compiler", "clang") && !clangFacts().rows("undeclared", name).empty())
+      return made("missing-builtin", fmt("this Clang has no `{0}`", name), "");
     if (auto cause = byArch(name, declarations)) return cause;
     return byInclude(cudaFacts(), name);
   }

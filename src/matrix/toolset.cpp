@@ -1,6 +1,5 @@
 #include "matrix/toolset.h"
 
-#include <llvm/Support/FileSystem.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
@@ -12,23 +11,6 @@
 #include "toolchains/store.h"
 
 namespace cuvet {
-namespace {
-
-/// Clang wants bin/, include/, lib64/ and nvvm/ side by side, which conda's layout does not give it.
-Expected<std::string> viewForClang(const Toolchain& toolkit) {
-  const std::string include = parentPath(toolkit.findHeader("cuda.h").value_or(""));
-  const std::string view =
-      joinPath(storeFolder(), fmt("views/cuda-{0}-{1}", toolkit.version.str(), digest(toolkit.root).substr(0, 8)));
-  if (Error error = createFolder(view + "/lib64")) return error;
-  for (const auto& [name, real] :
-       {std::pair{"bin", toolkit.root + "/bin"}, {"include", include}, {"nvvm", toolkit.root + "/nvvm"}}) {
-    const auto code = llvm::sys::fs::create_link(real, joinPath(view, name));
-    if (code && code != std::errc::file_exists) return failure("cannot create {0}: {1}", view, code.message());
-  }
-  return view;
-}
-
-}  // namespace
 
 const std::vector<Toolchain>& Toolsets::installed(ToolchainKind kind) {
   const auto [entry, isNew] = installed_.try_emplace(kind);

@@ -69,6 +69,19 @@ std::vector<Toolchain> managedToolchains() {
   return toolchains;
 }
 
+Expected<std::string> viewForClang(const Toolchain& toolkit) {
+  const std::string include = parentPath(toolkit.findHeader("cuda.h").value_or(""));
+  const std::string view =
+      joinPath(storeFolder(), fmt("views/cuda-{0}-{1}", toolkit.version.str(), digest(toolkit.root).substr(0, 8)));
+  if (Error error = createFolder(view + "/lib64")) return error;
+  for (const auto& [name, real] :
+       {std::pair{"bin", toolkit.root + "/bin"}, {"include", include}, {"nvvm", toolkit.root + "/nvvm"}}) {
+    const auto code = llvm::sys::fs::create_link(real, joinPath(view, name));
+    if (code && code != std::errc::file_exists) return failure("cannot create {0}: {1}", view, code.message());
+  }
+  return view;
+}
+
 Expected<std::vector<Toolchain>> removeToolchain(const ToolchainRequest& request) {
   std::vector<Toolchain> removed;
   for (const Toolchain& toolchain : managedToolchains()) {

@@ -17,6 +17,9 @@ std::optional<Toolchain> readManifest(StringRef folder);
 Error writeManifest(const Toolchain& toolchain);
 std::vector<Toolchain> managedToolchains();
 
+/// A folder for Clang's --cuda-path, which wants bin/, include/, lib64/ and nvvm/ side by side. Conda's are not.
+Expected<std::string> viewForClang(const Toolchain& toolkit);
+
 /// Removes the managed toolchains that match, and returns them.
 Expected<std::vector<Toolchain>> removeToolchain(const ToolchainRequest& request);
 

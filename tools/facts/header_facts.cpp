@@ -64,6 +64,8 @@ class Survey {
       if (isNew && !trait.empty()) entry->second.traits.insert(trait);
     }
     for (const auto& edge : reading.includes) {
+      // Every file would seem to have <stdio.h>. Visibility gives these to device passes.
+      if (trait == "device-pass" && edge.first == "crt/common_functions.h") continue;
       if (!all_.includes.contains(edge))
         all_.includes.emplace(edge.first, (trait == "opt-in" ? "?" : "") + edge.second);
     }

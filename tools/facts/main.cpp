@@ -1,6 +1,7 @@
 // Reads real toolchains and rewrites their part of data/. docs/facts.md describes the tables.
 //   cuvet-facts REPOSITORY cuda@12.9 gcc@13 mingw=/usr/share/mingw-w64/include ...
 
+#include "clang_facts.h"
 #include "compiler_facts.h"
 #include "header_facts.h"
 #include "hip_facts.h"
@@ -45,7 +46,13 @@ Error generate(const std::string& repository, StringRef name) {
     return store(repository + "/data/libstdc++", request->version, readLibstdcxx(*toolchain));
   if (request->kind == ToolchainKind::Hip)
     return store(repository + "/data/hip", request->version, readHip(*toolchain));
-  if (request->kind != ToolchainKind::Cuda) return failure("facts come from cuda@, gcc@, hip@ and mingw=");
+  if (request->kind == ToolchainKind::Clang) {
+    // The newest release that every Clang from 16 on can read.
+    auto toolkit = installToolchain({ToolchainKind::Cuda, {12, 9}});
+    if (!toolkit) return toolkit.takeError();
+    return store(repository + "/data/clang", request->version, readClang(*toolchain, *toolkit));
+  }
+  if (request->kind != ToolchainKind::Cuda) return failure("facts come from cuda@, gcc@, clang@, hip@ and mingw=");
   if (toolchain->compiler.empty())
     notify(fmt("{0} has no nvcc here: its options will be taken from its neighbours", name));
   return store(repository + "/data/cuda", request->version, readToolkit(*toolchain, repository));

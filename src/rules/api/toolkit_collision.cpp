@@ -61,7 +61,7 @@ void check(AstContext& context) {
         if (isa<FunctionDecl>(decl) && StringRef(error.message).contains("ambiguous"))
           context.claimed.push_back(error.location);
       }
-      context.report("toolkit-collision", decl->getLocation(), failing,
+      context.report("toolkit-collision", decl->getLocation(), failing - context.passes.lackingBuiltin(name),
                      fmt("`{0}` is also defined by the CUDA toolkit", name));
     }
   }
