@@ -56,7 +56,10 @@ def score(folder: Path, paths: list[str], targets: list[str], depth: str, build:
         if result == "pass":
             outcome, blamed = ("false", errors[key]) if key in errors else ("pass", None)
         elif result == "fail" and key not in errors:
-            outcome, blamed = "warned" if key in warned else "unknown" if key in unknown else "missed", cell["causes"][0]
+            outcome, blamed = (
+                "warned" if key in warned else "unknown" if key in unknown else "missed",
+                cell["causes"][0],
+            )
         else:
             outcome, blamed = "error" if result == "fail" else result, None
         tally[outcome] += 1

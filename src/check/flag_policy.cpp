@@ -59,9 +59,7 @@ bool FlagPolicy::buildFilesHandle(const std::string& flag) {
 
 std::vector<Finding> FlagPolicy::apply(Finding finding, const Unit& unit) {
   const CompileCommand& command = unit.command;
-
   const StringRef flag = finding.flag;
-
   const bool isMissing = flag.starts_with("+");
   const bool wasAdded = llvm::any_of(unit.addedFlags, [&](StringRef added) { return added.contains(flag); });
   if (flag.empty() || command.origin == CompileCommand::Origin::Given || wasAdded || (isMissing && unit.hasTargetFlags))
