@@ -16,6 +16,11 @@ bool isMingwAddition(StringRef name) {
                   "std::aligned_alloc"});
 }
 
+/// crt/math_functions.h declares these on every system. The facts list them as glibc's, which declares them first.
+bool isGivenByCuda(StringRef name) {
+  return isOneOf(name, {"exp10", "exp10f", "j0f", "j1f", "jnf", "y0f", "y1f", "ynf"});
+}
+
 bool isMissingOnWindows(StringRef name, bool includesSdk) {
   if (isMingwAddition(name)) return true;
   const bool isIsoName = name.contains("::") || libstdcxxFacts().releasesWith("std::" + name.str()) != 0 ||
@@ -62,6 +67,7 @@ void check(AstContext& context) {
     if (use.use->family != &libstdcxxFacts() || !use.use->foundLocally ||
         !isMissingOnWindows(name, includesSdk && !isOneOf(name, {"uint", "ushort", "ulong"})))
       continue;
+    if (context.command.language == Language::Cuda && isGivenByCuda(name)) continue;
     // The project's own Windows shim may define it, which this machine's headers then override.
     const MacroState shim = MacroTable::View(context.trace.macros, windows.first(), windows).lookup(name);
     if (shim.definition != nullptr) continue;
