@@ -18,17 +18,19 @@ PassSet withAbsentHeaders(const AstContext& context) {
   return affected;
 }
 
-void reportLateInclusion(AstContext& context, const Availability& use, const PassSet& where) {
-  const auto isRefused = [&](const ClangDiagnostic& error) {
-    // nvcc finds a function that is declared after the template which calls it, though Clang does not.
-    return error.isError && error.location == use.use->location &&
-           (!use.fitting.front().isFunction() || error.instantiations.empty());
-  };
-  if (llvm::none_of(context.unit.diagnostics, isRefused)) return;
+void reportLateInclusion(AstContext& context, const Availability& use, PassSet where) {
+  const auto refusal = llvm::find_if(context.unit.diagnostics, [&](const ClangDiagnostic& error) {
+    return error.isError && error.location == use.use->location;
+  });
+  if (refusal == context.unit.diagnostics.end()) return;
   const Inclusion& inclusion = *use.lateInclusion;
+  // Clang includes some headers before the first line.
+  where = (where & inclusion.passes) - Visibility(context.passes).seeing(cudaFacts(), use.use->name());
+  // MSVC may look a template's names up only when it is instantiated.
+  if (!refusal->instantiations.empty()) where -= context.passes.windows;
   const std::string header = cudaFacts().supplier(use.fitting, cudaFacts().all()).value_or(inclusion.found.name);
   context.claimed.push_back(use.use->location);
-  Finding& finding = context.report("missing-include", use, where & inclusion.passes,
+  Finding& finding = context.report("missing-include", use, where,
                                     fmt("`{0}` is used before <{1}> is included", use.use->name(), header));
   finding.notes.push_back({inclusion.from->locate(*inclusion.directive), "included later at"});
   finding.help = fmt("include <{0}> first", header);
