@@ -34,7 +34,8 @@ class JobArray {
     for (unsigned attempt = 0; attempt < kAttempts && !tasks(false).empty(); ++attempt) {
       if (attempt > 0) notify(fmt("submitting again, for the lost {0}", joinProse(tasks(false))));
       if (Error error = submitAndWait()) return error;
-      if (attempt + 1 < kAttempts) discardStoppedTasks();
+      if (attempt + 1 == kAttempts) break;
+      if (Error error = discardStoppedTasks()) return error;
     }
     Strings paths;
     for (const std::string& task : tasks(true)) paths.push_back(resultOf(task));
@@ -63,12 +64,15 @@ class JobArray {
   }
 
   /// Slurm signals a task's compilers before the task, which may so live to write that they were stopped.
-  void discardStoppedTasks() const {
+  Error discardStoppedTasks() const {
     for (const std::string& task : tasks(true)) {
       const auto results = llvm::expectedToOptional(mergeShards(resultOf(task)));
       const auto wasStopped = [](const Cell& cell) { return cell.reason.starts_with(Cell::kStopped); };
-      if (results && llvm::any_of(results->cells, wasStopped)) llvm::sys::fs::remove(resultOf(task));
+      if (!results || llvm::none_of(results->cells, wasStopped)) continue;
+      if (const auto code = llvm::sys::fs::remove(resultOf(task)))
+        return failure("cannot remove {0}: {1}", resultOf(task), code.message());
     }
+    return Error::success();
   }
 
   Error submitAndWait() {
