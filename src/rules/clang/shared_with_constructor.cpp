@@ -1,4 +1,5 @@
 #include "frontend/spaces.h"
+#include "frontend/usage.h"
 #include "rules/ast_rule.h"
 
 namespace cuvet {
@@ -6,13 +7,16 @@ namespace {
 
 using namespace clang;
 
+bool hasStatements(const FunctionDecl& function) {
+  const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
+  return body != nullptr && !body->body_empty();
+}
+
 /// Whether the constructor is known to do something. The libraries' differ between releases, and count as empty.
 bool doesWork(const ParsedUnit& unit, const CXXConstructorDecl& declared) {
   const auto* constructor = cast_or_null<CXXConstructorDecl>(declared.getDefinition());
   if (declared.isTrivial() || constructor == nullptr || !unit.isInProject(constructor->getLocation())) return false;
-  const auto* body = dyn_cast_or_null<CompoundStmt>(constructor->getBody());
-  if (constructor->getNumParams() != 0 || constructor->getParent()->isDynamicClass() ||
-      (body != nullptr && !body->body_empty()))
+  if (constructor->getNumParams() != 0 || constructor->getParent()->isDynamicClass() || hasStatements(*constructor))
     return true;
   return !constructor->getParent()->isUnion() &&
          llvm::any_of(constructor->inits(), [&](const CXXCtorInitializer* part) {
@@ -21,16 +25,36 @@ bool doesWork(const ParsedUnit& unit, const CXXConstructorDecl& declared) {
          });
 }
 
+/// Of the libraries' destructors only that of libcu++'s barrier counts, which does work in every release.
+bool destructorDoesWork(const ParsedUnit& unit, const CXXRecordDecl* record) {
+  if (record == nullptr || !record->hasDefinition() || record->hasTrivialDestructor()) return false;
+  if (const CXXDestructorDecl* destructor = record->getDestructor();
+      destructor != nullptr && destructor->isUserProvided()) {
+    if (unit.isInProject(destructor->getLocation()) && hasStatements(*destructor)) return true;
+    if (factName(*record) == "cuda::barrier") return true;
+  }
+  const auto partDoesWork = [&](QualType type) {
+    return destructorDoesWork(unit, type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
+  };
+  return !record->isUnion() &&
+         (llvm::any_of(record->bases(), [&](const CXXBaseSpecifier& base) { return partDoesWork(base.getType()); }) ||
+          llvm::any_of(record->fields(), [&](const FieldDecl* field) { return partDoesWork(field->getType()); }));
+}
+
 void check(AstContext& context) {
   const PassSet affected = context.passes.whereTarget([](const Target& target) { return target.isClangGpu(); });
   if (affected.empty()) return;
   context.nodes.forEachDecl<VarDecl>([&](const VarDecl& variable) {
     const auto* construction = dyn_cast_or_null<CXXConstructExpr>(variable.getInit());
     if (construction == nullptr || !variable.isLocalVarDecl() || variable.isTemplated() ||
-        !hasSpace(variable, "shared") || !doesWork(context.unit, *construction->getConstructor()))
+        !hasSpace(variable, "shared"))
       return;
+    const bool constructs = doesWork(context.unit, *construction->getConstructor());
+    // Clang does not look at the destructor of an array's elements.
+    if (!constructs && !destructorDoesWork(context.unit, variable.getType()->getAsCXXRecordDecl())) return;
     context.report("shared-with-constructor", variable.getLocation(), affected,
-                   fmt("the `__shared__` variable `{0}` has a constructor that does work", variable.getName()),
+                   fmt("the `__shared__` variable `{0}` has a {1} that does work", variable.getName(),
+                       constructs ? "constructor" : "destructor"),
                    dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod()));
   });
 }
