@@ -81,6 +81,13 @@ class Family {
   /// The releases that ship this file.
   ReleaseSet releasesWithHeader(StringRef header) const;
   bool isPublicHeader(StringRef header) const;
+  struct Edge {
+    StringRef file;
+    ReleaseSet releases;
+    bool optIn;
+  };
+  /// What the file itself includes. A header outside this family stands in angle brackets.
+  const std::vector<Edge>& includesOf(StringRef file) const;
   /// Every file that including `header` brings in, with the releases in which it does.
   const llvm::StringMap<ReleaseSet>& reach(StringRef header, bool optIn) const;
   /// The part of that which lies outside this family, such as <cfloat> for a toolkit header.
@@ -91,13 +98,6 @@ class Family {
   bool isConfigurationMacro(StringRef name) const { return !rows("switches", name).empty(); }
 
  private:
-  struct Edge {
-    StringRef file;
-    ReleaseSet releases;
-    bool optIn;
-  };
-  const std::vector<Edge>& includesOf(StringRef file) const;
-
   std::string folder_;
   std::vector<Version> releases_;
   mutable llvm::StringMap<std::vector<Declaration>> declarations_;

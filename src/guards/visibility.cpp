@@ -23,10 +23,11 @@ Visibility::Visibility(const Passes& passes) : passes_(passes), optsIn_(passes.o
   // As __clang_cuda_runtime_wrapper.h and __clang_hip_runtime_wrapper.h do.
   const PassSet clang = passes.whereTarget([](const Target& target) { return target.isClangGpu(); });
   include(cudaFacts(), "cuda.h", clang);
-  for (const char* header : {"cmath", "cstdlib", "climits", "limits", "string.h", "stdint.h", "time.h"})
+  for (const char* header : {"cmath", "cstdlib", "climits", "limits", "string.h", "stdint.h"})
     include(libstdcxxFacts(), header, clang);
-  // Clang declares a printf of its own, which the facts cannot tell from the rest of stdio.h.
-  include(libstdcxxFacts(), "stdio.h", clang);
+  // Clang has a printf and a clock for the device, which the facts cannot tell from the rest of these. The rule in
+  // header_left_out.cpp judges the calls in host code.
+  for (const char* header : {"stdio.h", "time.h"}) include(libstdcxxFacts(), header, clang);
   // crt/common_functions.h includes these for the device alone.
   for (const char* header : {"assert.h", "new", "stdio.h", "stdlib.h"})
     include(libstdcxxFacts(), header, passes.nvcc & passes.device);

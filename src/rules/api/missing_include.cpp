@@ -62,7 +62,7 @@ void check(AstContext& context) {
                                   .isSubsetOf(context.passes.having(family, family.releasesWithHeader(*header)));
     if (auto editor = isEverywhere ? Editor::at(context, use.use->location) : std::nullopt)
       finding.fix = editor->addInclude(*header).finish();
-    finding.help = fmt("add `#include <{0}>`; other headers bring it in with some releases only", *header);
+    finding.help = fmt("add `#include <{0}>`; other headers bring it in with some toolchains only", *header);
   }
 }
 
