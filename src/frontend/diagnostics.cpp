@@ -90,7 +90,8 @@ void DiagnosticRecorder::HandleDiagnostic(Engine::Level level, const clang::Diag
 void enableObservedWarnings(Engine& engine) {
   for (const unsigned id : std::initializer_list<unsigned>{
            diag::missing_template_arg_list_after_template_kw, diag::ext_embedded_directive,
-           diag::ext_init_list_variable_narrowing, diag::ext_init_list_variable_narrowing_const_reference}) {
+           diag::ext_init_list_variable_narrowing, diag::ext_init_list_variable_narrowing_const_reference,
+           diag::ext_register_storage_class}) {
     engine.setSeverity(id, diag::Severity::Warning, {});
   }
 }

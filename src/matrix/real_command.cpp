@@ -121,7 +121,8 @@ class Writer {
   Strings hostFlags(bool forGcc) const {
     static const RE2 kMsvcs("/.*|-(Zc:|EH|bigobj|permissive-|utf-8|wd\\d|W\\d|M[DT]d?$|Z[iI7]$|FS$).*");
     static const RE2 kPortable(
-        "-(O.?|fPIC|fopenmp|pthread|m(arch=.*|avx.*|fma|f16c|sse.*|popcnt)|fno-(exceptions|rtti))");
+        "-(O.?|fPIC|fopenmp|pthread|m(arch=.*|avx.*|fma|f16c|sse.*|popcnt)|fno-(exceptions|rtti)"
+        "|Wno-(error=)?(register|narrowing)|Wno-c\\+\\+11-narrowing)");
     const bool wasForGcc = command_.usesNvcc || !StringRef(command_.compiler).contains("clang");
     Strings flags = flagsToHideOtherToolkits();
     if (flags.empty()) flags = flagsForMachinesLibraries();

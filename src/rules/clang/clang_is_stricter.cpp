@@ -102,6 +102,29 @@ void checkMissingKeyword(AstContext& context, const ClangDiagnostic& error, Stri
   }
 }
 
+/// Some of Clang's errors are warnings that are fatal by default, so a flag can turn them off.
+bool isWaived(const AstContext& context, ArrayRef<StringRef> groups) {
+  return llvm::any_of(groups, [&](StringRef group) {
+    return context.command.hasHostFlag(fmt("Wno-{0}", group)) ||
+           context.command.hasHostFlag(fmt("Wno-error={0}", group));
+  });
+}
+
+void checkRegister(AstContext& context, const ClangDiagnostic& warning) {
+  if (context.command.effectiveStandard() < 17 || isWaived(context, {"register"})) return;
+  const PassSet affected = context.passes.whereTarget([&](const Target& target) {
+    // C++17 is the default from Clang 16 on. What hipcc chooses depends on its release.
+    const bool isCxx17 =
+        context.command.standard != 0 || (target.compiler == Compiler::Clang && target.version.major >= 16);
+    return target.isClangGpu() && isCxx17;
+  });
+  Finding& finding =
+      context.report("register-keyword", warning.location, affected, "C++17 has no `register` variables");
+  auto editor = Editor::at(context, warning.location);
+  if (editor && (*editor)[0].is("register") && editor->text(0, 1) == fmt("register {0}", (*editor)[1].text))
+    finding.fix = editor->replace(0, 1, (*editor)[1].text).finish();
+}
+
 void check(AstContext& context) {
   const PassSet clang = context.passes.whereTarget([](const Target& target) { return !target.isNvcc(); });
   for (const ClangDiagnostic& diagnostic : context.unit.diagnostics) {
@@ -134,8 +157,12 @@ void check(AstContext& context) {
         break;
       case diag::ext_init_list_variable_narrowing:
       case diag::ext_init_list_variable_narrowing_const_reference:
+        if (isWaived(context, {"c++11-narrowing", "narrowing"})) break;
         context.report("narrowing-in-braces", diagnostic.location, clang,
                        "a value is narrowed inside braces, which Clang refuses");
+        break;
+      case diag::ext_register_storage_class:
+        checkRegister(context, diagnostic);
         break;
       default:
         continue;
