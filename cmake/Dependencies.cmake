@@ -12,8 +12,15 @@ find_library(CUVET_RE2_LIBRARY re2 REQUIRED)
 find_package(re2 QUIET CONFIG)
 set(CUVET_CLANG_RESOURCE_DIR "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
+# With libc++ installed, LLVM's include folder also has a <cxxabi.h>, which would hide libstdc++'s.
+set(llvm_headers "${PROJECT_BINARY_DIR}/llvm-headers")
+file(MAKE_DIRECTORY "${llvm_headers}")
+foreach(folder clang clang-c llvm llvm-c)
+  file(CREATE_LINK "${LLVM_INCLUDE_DIR}/${folder}" "${llvm_headers}/${folder}" SYMBOLIC)
+endforeach()
+
 add_library(cuvet_dependencies INTERFACE)
-target_include_directories(cuvet_dependencies SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} "${CUVET_TOML_INCLUDE_DIR}")
+target_include_directories(cuvet_dependencies SYSTEM INTERFACE "${llvm_headers}" "${CUVET_TOML_INCLUDE_DIR}")
 target_compile_definitions(cuvet_dependencies INTERFACE TOML_EXCEPTIONS=0)
 # Debian 12's RE2 has no package file; newer ones need theirs to bring in Abseil.
 target_link_libraries(cuvet_dependencies INTERFACE -Wl,--start-group ${clang_archives} ${llvm_archives} -Wl,--end-group
