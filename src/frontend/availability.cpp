@@ -60,6 +60,7 @@ class Assessor {
     if (result.fitting.empty()) std::tie(result.fitting, result.call) = std::pair(all, nullptr);
 
     PassSet open = passesWithOwnerListed(use);
+    if (&family == &libstdcxxFacts()) open -= passes_.libcxx;
     const auto settle = [&](PassSet& failing, ArrayRef<Declaration> declarations, auto passesWith) {
       failing = open;
       for (const Declaration& declaration : declarations) failing -= passesWith(declaration);

@@ -82,6 +82,10 @@ MacroState MacroTable::View::lookup(StringRef name) {
     }
   }
   if (isTargetMacro(name)) return {};
+  if (isOneOf(name, {"_LIBCPP_VERSION", "__GLIBCXX__", "_GLIBCXX_RELEASE"}) && narrow(table_.passes_.libcxx)) {
+    consultedTarget = true;
+    return {name == "_LIBCPP_VERSION" ? Truth::Unknown : Truth::False};
+  }
   for (const Family* family : {&cudaFacts(), &libstdcxxFacts(), &mingwFacts()}) {
     if (const auto state = lookupInLibrary(*family, name)) return *state;
   }

@@ -43,6 +43,10 @@ std::vector<Arch> requestedArchs(const CompileCommand& command, const Target& ta
   return archs;
 }
 
+bool usesLibcxx(const CompileCommand& command, const Target& target) {
+  return command.hasHostFlag("stdlib=libc++") && !target.windows && (!target.isNvcc() || target.host == Host::Clang);
+}
+
 Passes::Passes(const CompileCommand& command, ArrayRef<Target> targets, const TargetSet& chosen) : command_(command) {
   for (const size_t index : chosen) {
     const Target& target = targets[index];
@@ -60,6 +64,7 @@ Passes::Passes(const CompileCommand& command, ArrayRef<Target> targets, const Ta
   windows = whereTarget([](const Target& target) { return target.windows; });
   nvcc = whereTarget([](const Target& target) { return target.isNvcc(); });
   msvc = nvcc & windows;
+  libcxx = whereTarget([&](const Target& target) { return usesLibcxx(command, target); });
   withExactFacts =
       whereTarget([](const Target& target) { return target.cuda && cudaFacts().exactly(*target.cuda) != 0; });
   optsIn = command.standard >= 20 ||

@@ -63,6 +63,8 @@ class Passes {
   /// nvcc with any host compiler, and with MSVC.
   PassSet nvcc;
   PassSet msvc;
+  /// The passes that get libc++, of which there are no facts.
+  PassSet libcxx;
   /// The passes whose CUDA release has generated facts of its own.
   PassSet withExactFacts;
   /// Whether some device pass has an architecture that nobody asked for.
@@ -78,5 +80,8 @@ class Passes {
 
 /// The architectures that the command, or the target itself, asks of this target. They need not be ones it accepts.
 std::vector<Arch> requestedArchs(const CompileCommand& command, const Target& target);
+
+/// Whether the command asks for libc++, and the target has a Clang to take that flag.
+bool usesLibcxx(const CompileCommand& command, const Target& target);
 
 }  // namespace cuvet

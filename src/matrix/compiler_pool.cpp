@@ -141,6 +141,10 @@ std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> request
         plan.cell.reason = toString(toolset.takeError());
         continue;
       }
+      if (usesLibcxx(unit->command, target) && !toolsets_.hasLibcxx(*toolset)) {
+        plan.cell.reason = fmt("the command asks for libc++, which {0} does not find", toolset->hostCompiler);
+        continue;
+      }
       // nvcc hands its file names to a shell, within double quotes.
       if (target.isNvcc() && unit->command.file.find_first_of("\"`$\\") != std::string::npos) {
         plan.cell.reason = "nvcc cannot take a path with a quotation mark, backquote, dollar sign or backslash in it";

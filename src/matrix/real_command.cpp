@@ -127,8 +127,9 @@ class Writer {
     Strings flags = flagsToHideOtherToolkits();
     if (flags.empty()) flags = flagsForMachinesLibraries();
     for (const std::string& flag : command_.writtenOnWindows ? Strings() : command_.hostFlags) {
-      if (!RE2::FullMatch(flag, kMsvcs) && (forGcc == wasForGcc || RE2::FullMatch(flag, kPortable)))
-        flags.push_back(flag);
+      const bool suits = flag == "-stdlib=libc++" ? usesLibcxx(command_, target_)
+                                                  : forGcc == wasForGcc || RE2::FullMatch(flag, kPortable);
+      if (suits && !RE2::FullMatch(flag, kMsvcs)) flags.push_back(flag);
     }
     return flags;
   }

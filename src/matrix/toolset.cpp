@@ -5,6 +5,7 @@
 
 #include "facts/limits.h"
 #include "support/files.h"
+#include "support/process.h"
 #include "toolchains/discover.h"
 #include "toolchains/install.h"
 #include "toolchains/packages.h"
@@ -87,6 +88,16 @@ Expected<Toolset> Toolsets::findHeaders(const Target& target, const Strings& hea
   if (target.compiler != Compiler::Clang) return toolset;
   if (Error error = viewForClang(toolset.toolkit).moveInto(toolset.cudaPath)) return error;
   return toolset;
+}
+
+bool Toolsets::hasLibcxx(const Toolset& toolset) {
+  const auto [entry, isNew] = hasLibcxx_.try_emplace(toolset.hostCompiler);
+  if (isNew) {
+    const Strings probe = {toolset.hostCompiler, "-stdlib=libc++", "-fsyntax-only",
+                           "-includecstddef",    "-xc++",          "/dev/null"};
+    entry->second = !llvm::errorToBool(outputOf(probe, 60).takeError());
+  }
+  return entry->second;
 }
 
 Expected<Toolset> Toolsets::find(const Target& target, const Strings& headers) {

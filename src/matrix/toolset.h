@@ -32,6 +32,7 @@ class Toolsets {
   Expected<Toolset> find(const Target& target, const Strings& headers);
   /// The same without the compilers.
   Expected<Toolset> findHeaders(const Target& target, const Strings& headers);
+  bool hasLibcxx(const Toolset& toolset);
 
  private:
   Expected<Toolchain> obtain(const ToolchainRequest& request, llvm::function_ref<bool(const Toolchain&)> suits,
@@ -45,6 +46,7 @@ class Toolsets {
   bool offline_;
   std::map<ToolchainKind, std::vector<Toolchain>> installed_;
   std::map<std::string, std::string> failedInstalls_;
+  std::map<std::string, bool> hasLibcxx_;
 };
 
 }  // namespace cuvet

@@ -100,8 +100,9 @@ std::vector<GlobalCall> globalCallsOnHost(const AstContext& context) {
 }
 
 void check(AstContext& context) {
-  const PassSet clang =
-      context.passes.whereTarget([](const Target& target) { return target.compiler == Compiler::Clang; });
+  const PassSet clang = context.passes.whereTarget([](const Target& target) {
+    return target.compiler == Compiler::Clang;
+  }) - context.passes.libcxx;
   if (clang.empty() || context.command.language != Language::Cuda) return;
   // One line mends every call in a file, so the first stands for them all.
   std::map<std::pair<StringRef, std::string>, PassSet> judged;
