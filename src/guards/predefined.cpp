@@ -25,6 +25,19 @@ constexpr const char* kTargetMacros =
     "__aarch64__ __ARM_NEON __SIZEOF_INT128__ ROCM_VERSION_MAJOR ROCM_VERSION_MINOR "
     "__SIZEOF_LONG__ __cplusplus _OPENMP";
 
+/// The facts leave out reserved names, so those of glibc and libstdc++ that programs test are here too.
+constexpr const char* kUnmodelledPrefixes =
+    "__has_ __is_ __cpp_ __SIZEOF_ __SSE __MMX_ __ORDER_ __BYTE_ORDER __FLOAT_WORD_ORDER __GXX_ __STDC __INT __UINT "
+    "__LONG __FLT __DBL __LDBL __GCC_ __GNUC_ __ATOMIC_ __SIZE_ __WCHAR_ __WINT_ __PTRDIFF_ __SCHAR_ __SHRT_ "
+    "__SIG_ATOMIC_ __GLIBC _GLIBCXX_ __glibcxx_ _PSTL_ _POSIX _XOPEN_ _ISOC _LARGEFILE _LFS _SC_ _PC_ _CS_ "
+    "__USE_POSIX __USE_XOPEN __USE_ISOC __USE_LARGEFILE __HAVE_FLOAT";
+constexpr const char* kUnmodelledMacros =
+    "__COUNTER__ __LINE__ __FILE__ __VERSION__ __CHAR_BIT__ __CHAR16_TYPE__ __CHAR32_TYPE__ __BIGGEST_ALIGNMENT__ "
+    "__DECIMAL_DIG__ __amd64 __EXCEPTIONS __DEPRECATED __STRICT_ANSI__ __OPTIMIZE__ __NO_INLINE__ "
+    "__FINITE_MATH_ONLY__ __PIC__ __pic__ __PIE__ __pie__ __USER_LABEL_PREFIX__ _GNU_SOURCE _DEFAULT_SOURCE "
+    "_ATFILE_SOURCE __USE_GNU __USE_MISC __USE_UNIX98 __GNU_LIBRARY__ __WORDSIZE __TIMESIZE __LITTLE_ENDIAN "
+    "__LITTLE_ENDIAN__ __BIG_ENDIAN __PDP_ENDIAN __THROW __BEGIN_DECLS __END_DECLS __always_inline";
+
 class Builder {
  public:
   Builder(const Pass& pass, const CompileCommand& command) : pass_(pass), target_(*pass.target), command_(command) {}
@@ -176,12 +189,10 @@ bool msvcMayPredefine(StringRef name) {
 }
 
 bool isUnmodelledMacro(StringRef name) {
-  return startsWithAny(
-             name, {"__has_",       "__is_",    "__cpp_",       "__SIZEOF_",    "__SSE",   "__MMX__",   "__ORDER_",
-                    "__BYTE_ORDER", "__GXX_",   "__STDC",       "__INT",        "__UINT",  "__LONG",    "__FLT",
-                    "__DBL",        "__LDBL",   "__CHAR_BIT__", "__EXCEPTIONS", "__GCC_",  "__ATOMIC_", "__COUNTER__",
-                    "__LINE__",     "__FILE__", "__VERSION__",  "_GNU_SOURCE",  "_POSIX_", "__SIZE_",   "__WCHAR_"}) &&
-         !name.starts_with("__INTEL");
+  static const auto kPrefixes = splitOn(kUnmodelledPrefixes, ' ');
+  static const llvm::StringSet<> kNames(llvm::from_range, splitOn(kUnmodelledMacros, ' '));
+  return name.starts_with("_") && !name.starts_with("__INTEL") &&
+         (kNames.contains(name) || llvm::any_of(kPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); }));
 }
 
 }  // namespace cuvet

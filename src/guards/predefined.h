@@ -16,7 +16,8 @@ MacroList predefinedMacros(const Pass& pass, const CompileCommand& command);
 /// Whether predefinedMacros speaks for this name.
 bool isTargetMacro(StringRef name);
 
-/// Whether compilers predefine this name in ways that cuvet does not model, as with `__SSE2__` or `__has_builtin`.
+/// Whether a compiler or its library defines this name in ways that cuvet does not model, as `__SSE2__` or
+/// `__WORDSIZE`.
 bool isUnmodelledMacro(StringRef name);
 
 /// Whether it is one of those that MSVC's preprocessor, which nvcc uses on Windows, has too.
