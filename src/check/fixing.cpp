@@ -58,13 +58,14 @@ Expected<std::string> undoIfHarmful(const Originals& originals, Project& project
 
 }  // namespace
 
-std::pair<EditSet, size_t> collectFixes(const Results& results, bool unsafe) {
-  EditSet edits;
-  size_t count = 0;
+Expected<size_t> proposeFixes(Transaction& transaction, const Results& results, bool unsafe) {
+  std::vector<Change> changes;
   for (const Finding& finding : results.findings) {
-    if (finding.fix && (finding.fix->safe || unsafe) && edits.add(finding.fix->edits)) ++count;
+    if (finding.fix && (finding.fix->safe || unsafe)) changes.push_back(finding.fix->edits);
   }
-  return {std::move(edits), count};
+  auto outcomes = transaction.propose(changes, [](Attempt&) { return std::vector<Objection>(); });
+  if (!outcomes) return outcomes.takeError();
+  return llvm::count_if(*outcomes, [](const Outcome& outcome) { return outcome.kind == Outcome::Kind::Kept; });
 }
 
 Expected<Results> fixProject(Project& project, Results results, const RunOptions& options, bool unsafe,
@@ -72,10 +73,17 @@ Expected<Results> fixProject(Project& project, Results results, const RunOptions
   Originals originals;
   size_t fixed = 0;
   for (int round = 0; round < kRoundLimit; ++round) {
-    const auto [edits, count] = collectFixes(results, unsafe);
-    if (edits.empty()) break;
-    if (Error error = edits.apply(project.files, originals)) return error;
-    fixed += count;
+    Transaction transaction(project.files, project.boundary);
+    auto count = proposeFixes(transaction, results, unsafe);
+    if (!count) return count.takeError();
+    if (*count == 0) break;
+    for (const std::string& path : transaction.editedFiles()) {
+      auto bytes = readBytes(path);
+      if (!bytes) return bytes.takeError();
+      originals.try_emplace(path, *bytes);
+    }
+    if (Error error = transaction.commit()) return error;
+    fixed += *count;
     project.files = {};
     if (Error error = checkProject(project, options).moveInto(results)) return error;
   }

@@ -2,12 +2,12 @@
 
 #include "check/check.h"
 #include "matrix/compiler_pool.h"
-#include "project/edits.h"
+#include "project/transaction.h"
 
 namespace cuvet {
 
-/// The fixes that can be made together, and how many findings they mend.
-std::pair<EditSet, size_t> collectFixes(const Results& results, bool unsafe);
+/// Proposes the fixes of `results`, and returns how many were kept.
+Expected<size_t> proposeFixes(Transaction& transaction, const Results& results, bool unsafe);
 
 /// Applies fixes until none is left, and returns what a check then finds. With `pool`, the files that were edited are
 /// compiled on the real targets, and every edit is undone if one no longer builds where it did.

@@ -66,9 +66,14 @@ Expected<ExitStatus> run(Options& options) {
   if (!results) return results.takeError();
   if (options.confirm) confirmFindings(*project, **pool, *results);
   if (options.diff && options.format == "text") {
-    const auto [edits, count] = collectFixes(*results, options.unsafeFixes);
-    llvm::outs() << edits.diff(project->files);
-    notify(fmt("this fixes {0} of {1}", count, plural(results->findings.size(), "finding")));
+    Transaction transaction(project->files, project->boundary);
+    auto count = proposeFixes(transaction, *results, options.unsafeFixes);
+    Strings remarks;
+    auto patch = count ? transaction.patch(remarks) : count.takeError();
+    if (!patch) return patch.takeError();
+    llvm::outs() << *patch;
+    for (const std::string& remark : remarks) notify(remark);
+    notify(fmt("this fixes {0} of {1}", *count, plural(results->findings.size(), "finding")));
   } else if (options.statistics) {
     writeStatistics(llvm::outs(), *results, options.format == "json");
   } else {

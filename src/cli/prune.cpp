@@ -1,6 +1,7 @@
 #include "prune/prune.h"
 
 #include "cli/subcommand.h"
+#include "project/transaction.h"
 #include "report/formats.h"
 #include "report/json.h"
 #include "report/table.h"
@@ -75,12 +76,19 @@ Expected<ExitStatus> run(const Options& options) {
   SourceFiles files;
   auto pruning = planPruning(options.request, files);
   if (!pruning) return pruning.takeError();
-  std::map<std::string, std::string> originals;
-  if (Error error = options.fix ? pruning->edits.apply(files, originals) : Error::success()) return error;
+  Transaction transaction(files, pruning->boundary);
+  std::vector<Change> changes;
+  for (const std::string& path : pruning->edits.files()) changes.push_back(pruning->edits.editsIn(path));
+  // The plan has compared each file's tokens already.
+  if (Error error = transaction.propose(changes, [](Attempt&) { return std::vector<Objection>(); }).takeError())
+    return error;
+  auto patch = options.diff ? transaction.patch(pruning->remarks) : std::string();
+  if (!patch) return patch.takeError();
+  if (Error error = options.fix ? transaction.commit() : Error::success()) return error;
   if (options.format == "json") {
     printAsJson(*pruning, options.fix);
   } else {
-    if (options.diff) llvm::outs() << pruning->edits.diff(files);
+    llvm::outs() << *patch;
     printAsText(options.diff ? llvm::errs() : llvm::outs(), *pruning, options);
   }
   if (!options.fix && !pruning->changes.empty()) return ExitStatus::Found;

@@ -138,17 +138,27 @@ unsigned SourceFile::endifOf(unsigned arm) const {
   return arm;
 }
 
+const std::string& SourceFiles::resolve(StringRef path) {
+  const auto [entry, isNew] = realPaths_.try_emplace(path);
+  if (isNew) entry->second = realPath(path);
+  return entry->second;
+}
+
 Expected<const SourceFile&> SourceFiles::get(StringRef path) {
-  if (const auto known = files_.lookup(path)) return *known;
-  const std::string real = realPath(path);
-  std::shared_ptr<const SourceFile> file = files_.lookup(real);
-  if (!file) {
-    auto fresh = SourceFile::read(real);
-    if (!fresh) return fresh.takeError();
-    files_[real] = file = std::move(*fresh);
-  }
-  files_[path] = file;
-  return *file;
+  const std::string& real = resolve(path);
+  if (const auto known = files_.find(real); known != files_.end()) return *known->second;
+  auto fresh = SourceFile::read(real);
+  if (!fresh) return fresh.takeError();
+  files_[real] = std::move(*fresh);
+  return *files_[real];
+}
+
+Error SourceFiles::overlay(StringRef path, std::string text) {
+  const std::string& real = resolve(path);
+  auto file = SourceFile::fromText(real, std::move(text));
+  if (!file) return file.takeError();
+  files_[real] = std::move(*file);
+  return Error::success();
 }
 
 bool SourceFiles::exists(StringRef path) {

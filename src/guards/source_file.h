@@ -72,14 +72,20 @@ class SourceFile {
   std::vector<unsigned> lineStarts_;
 };
 
-/// Source files by path. Links to one file give one object, under its real path.
+/// Source files by path. Links to one file give one object, under its real path. A copy is cheap, and keeps its own
+/// overlay.
 class SourceFiles {
  public:
   Expected<const SourceFile&> get(StringRef path);
   /// isFile, remembered.
   bool exists(StringRef path);
+  /// From now on the file reads as `text`. Nothing is written.
+  Error overlay(StringRef path, std::string text);
 
  private:
+  const std::string& resolve(StringRef path);
+
+  llvm::StringMap<std::string> realPaths_;
   llvm::StringMap<std::shared_ptr<const SourceFile>> files_;
   llvm::StringMap<bool> existence_;
 };

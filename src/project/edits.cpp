@@ -1,151 +1,57 @@
 #include "project/edits.h"
 
-#include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/FileSystem.h>
-
-#include "support/files.h"
-
 namespace cuvet {
 namespace {
 
-constexpr unsigned kContextLines = 3;
-constexpr StringRef kUtf8Mark = "\xEF\xBB\xBF";
-
 bool overlap(const Edit& a, const Edit& b) {
-  return a != b && a.offset < b.offset + b.length && b.offset < a.offset + a.length;
+  return a.file == b.file && a != b && a.offset < b.offset + b.length && b.offset < a.offset + a.length;
 }
 
-std::string encodeLike(StringRef original, const std::string& text) {
-  if (!llvm::hasUTF16ByteOrderMark({original.data(), original.size()}))
-    return (original.starts_with(kUtf8Mark) ? kUtf8Mark.str() : "") + text;
-  llvm::SmallVector<llvm::UTF16> units;
-  llvm::convertUTF8ToUTF16String(text, units);
-  std::string bytes = original.take_front(2).str();
-  const bool bigEndian = bytes.front() == '\xFE';
-  for (const llvm::UTF16 unit : units)
-    llvm::append_values(bytes, static_cast<char>(bigEndian ? unit >> 8 : unit),
-                        static_cast<char>(bigEndian ? unit : unit >> 8));
-  return bytes;
-}
-
-std::vector<StringRef> linesOf(StringRef text) {
-  std::vector<StringRef> lines;
-  for (; !text.empty(); text = text.drop_front(lines.back().size()))
-    lines.push_back(text.take_front(std::min(text.find('\n'), text.size() - 1) + 1));
-  return lines;
-}
-
-/// Whole lines of a file and what they become.
-struct Change {
-  size_t firstLine = 0;
-  size_t removed = 0;
-  Strings added;
-};
-
-std::vector<Change> changesIn(const SourceFile& file, const std::set<Edit>& edits) {
-  std::vector<Change> changes;
-  for (auto edit = edits.begin(); edit != edits.end();) {
-    const unsigned first = file.locate(edit->offset, 0).line;
-    unsigned last = first;
-    std::vector<Edit> together;
-    for (; edit != edits.end() && file.locate(edit->offset, 0).line <= last; ++edit) {
-      last = file.locate(edit->offset + edit->length, 0).line;
-      together.push_back(*edit);
-    }
-    const StringRef before = StringRef(file.text).slice(file.lineStart(first), file.lineStart(last + 1));
-    const std::string after = applyEdits(before, together, file.lineStart(first));
-    const std::vector<StringRef> oldLines = linesOf(before);
-    const std::vector<StringRef> newLines = linesOf(after);
-    ArrayRef<StringRef> removed = oldLines;
-    ArrayRef<StringRef> added = newLines;
-    while (!removed.empty() && !added.empty() && removed.back() == added.back())
-      std::tie(removed, added) = std::pair(removed.drop_back(), added.drop_back());
-    size_t same = 0;
-    while (same < removed.size() && same < added.size() && removed[same] == added[same]) ++same;
-    if (removed.size() + added.size() > 2 * same)
-      changes.push_back({first - 1 + same, removed.size() - same, {added.begin() + same, added.end()}});
-  }
-  return changes;
-}
-
-std::string hunksFor(const SourceFile& file, const std::set<Edit>& edits, StringRef mark) {
-  const std::vector<StringRef> lines = linesOf(file.text);
-  const std::vector<Change> changes = changesIn(file, edits);
-  std::string patch;
-  ptrdiff_t shift = 0;
-  for (size_t index = 0; index < changes.size();) {
-    const size_t start = changes[index].firstLine - std::min<size_t>(changes[index].firstLine, kContextLines);
-    std::string body;
-    size_t position = start;
-    size_t newCount = 0;
-    const auto put = [&](char sign, StringRef line, bool isFirst) {
-      body += sign + (isFirst ? mark.str() : "") + line.str() +
-              (line.ends_with("\n") ? "" : "\n\\ No newline at end of file\n");
-      newCount += static_cast<size_t>(sign != '-');
-    };
-    const auto copyUpTo = [&](size_t end, char sign) {
-      for (; position < std::min(end, lines.size()); ++position) put(sign, lines[position], position == 0);
-    };
-    do {
-      const Change& change = changes[index];
-      copyUpTo(change.firstLine, ' ');
-      // The mark stays at the start of the file, so the old first line changes when lines go before it.
-      const bool movesMark = !mark.empty() && change.firstLine == 0 && (change.removed == 0 || change.added.empty()) &&
-                             change.removed < lines.size();
-      copyUpTo(change.firstLine + change.removed + static_cast<size_t>(movesMark), '-');
-      for (const std::string& line : change.added) put('+', line, start == 0 && newCount == 0);
-      if (movesMark) put('+', lines[position - 1], newCount == 0);
-      ++index;
-    } while (index < changes.size() && changes[index].firstLine <= position + (2 * kContextLines));
-    copyUpTo(position + kContextLines, ' ');
-    patch += fmt("@@ -{0},{1} +{2},{3} @@\n{4}", start + static_cast<size_t>(position > start), position - start,
-                 start + shift + static_cast<size_t>(newCount > 0), newCount, body);
-    shift += static_cast<ptrdiff_t>(newCount) - static_cast<ptrdiff_t>(position - start);
-  }
-  return patch;
+/// The edits of a set do not overlap, so only the neighbours of a new one can overlap it.
+bool overlapsAny(const Edit& edit, const std::set<Edit>& others) {
+  const auto next = others.lower_bound(edit);
+  if (next != others.end() && overlap(edit, *next)) return true;
+  return next != others.begin() && overlap(edit, *std::prev(next));
 }
 
 }  // namespace
 
 bool EditSet::add(ArrayRef<Edit> edits) {
+  std::set<Edit> fresh;
   for (const Edit& edit : edits) {
     const auto known = byFile_.find(edit.file);
-    if (known != byFile_.end() && llvm::any_of(known->second, [&](const Edit& other) { return overlap(edit, other); }))
-      return false;
+    if (overlapsAny(edit, fresh) || (known != byFile_.end() && overlapsAny(edit, known->second))) return false;
+    fresh.insert(edit);
   }
   for (const Edit& edit : edits) byFile_[edit.file].insert(edit);
   return true;
 }
 
-std::string EditSet::diff(SourceFiles& files) const {
-  std::string patch;
-  for (const auto& [path, edits] : byFile_) {
-    const bool hasMark = StringRef(llvm::expectedToOptional(readBytes(path)).value_or("")).starts_with(kUtf8Mark);
-    const std::string name = displayPath(path) + (StringRef(path).contains(' ') ? "\t" : "");
-    patch += fmt("--- a/{0}\n+++ b/{0}\n{1}", name,
-                 hunksFor(llvm::cantFail(files.get(path)), edits, hasMark ? kUtf8Mark : ""));
-  }
-  return patch;
+Strings EditSet::files() const {
+  const auto paths = llvm::make_first_range(byFile_);
+  return {paths.begin(), paths.end()};
 }
 
-Error EditSet::apply(SourceFiles& files, std::map<std::string, std::string>& originals) const {
-  std::map<std::string, std::string> contents;
-  for (const auto& [path, edits] : byFile_) {
-    auto bytes = readBytes(path);
-    if (!bytes) return bytes.takeError();
-    const std::string& text = llvm::cantFail(files.get(path)).text;
-    if (llvm::expectedToOptional(decodeText(*bytes)) != text)
-      return failure("{0} changed while cuvet was reading it; nothing was written", displayPath(path));
-    const auto mode = llvm::sys::fs::getPermissions(path);
-    if (mode && (*mode & llvm::sys::fs::all_write) == 0)
-      return failure("{0} is read-only; nothing was written", displayPath(path));
-    contents[path] = encodeLike(*bytes, applyEdits(text, edits));
-    originals.try_emplace(path, std::move(*bytes));
+std::vector<Edit> EditSet::editsIn(const std::string& file) const {
+  const auto found = byFile_.find(file);
+  if (found == byFile_.end()) return {};
+  return {found->second.begin(), found->second.end()};
+}
+
+clang::tooling::Replacements EditSet::replacementsIn(const std::string& file) const {
+  // Clang refuses two insertions at one place, so the edits that start together become one.
+  std::vector<Edit> joined;
+  for (Edit& edit : editsIn(file)) {
+    if (joined.empty() || joined.back().offset != edit.offset) {
+      joined.push_back(std::move(edit));
+      continue;
+    }
+    joined.back().length = edit.length;
+    joined.back().text += edit.text;
   }
-  for (const auto& [path, bytes] : contents) {
-    if (Error error = writeAtomically(path, bytes)) return error;
-  }
-  return Error::success();
+  clang::tooling::Replacements replacements;
+  for (const Edit& edit : joined) llvm::cantFail(replacements.add({file, edit.offset, edit.length, edit.text}));
+  return replacements;
 }
 
 }  // namespace cuvet

@@ -1,25 +1,25 @@
 #pragma once
 
 #include <map>
-#include <vector>
+#include <set>
 
-#include "guards/source_file.h"
+#include <clang/Tooling/Core/Replacement.h>
+
+#include "model/finding.h"
 
 namespace cuvet {
 
-/// Edits to many files that do not overlap.
+/// Edits to many files that do not overlap. Insertions at one place are all made, in the order of their texts.
 class EditSet {
  public:
-  /// Takes all of `edits` or, if one overlaps a different edit that is here already, none. Equal edits count once.
+  /// Takes all of `edits` or, if one overlaps a different edit, none. Equal edits count once.
   bool add(ArrayRef<Edit> edits);
   bool empty() const { return byFile_.empty(); }
-
-  /// A patch that `git apply` and `patch -p1` take.
-  std::string diff(SourceFiles& files) const;
-
-  /// Rewrites each file atomically and in its own encoding. If any has changed since `files` read it, writes none.
-  /// `originals` gets the bytes of each file that it does not have yet.
-  Error apply(SourceFiles& files, std::map<std::string, std::string>& originals) const;
+  bool touches(const std::string& file) const { return byFile_.contains(file); }
+  Strings files() const;
+  /// Sorted.
+  std::vector<Edit> editsIn(const std::string& file) const;
+  clang::tooling::Replacements replacementsIn(const std::string& file) const;
 
  private:
   std::map<std::string, std::set<Edit>> byFile_;

@@ -50,6 +50,7 @@ class Loader {
     if (Error error = resolvePaths(selection_.paths).moveInto(paths_)) return error;
     if (Error error = findSettings(paths_.front()).moveInto(project_.settings)) return error;
     const Settings& settings = project_.settings;
+    project_.boundary = editBoundary(settings, selection_.paths);
     project_.isWhole = isWithin(settings.root, paths_.front());
     project_.overridesTargets = !selection_.targets.empty() && !settings.targets.empty();
     const Strings& chosen = selection_.targets.empty() ? settings.targets : selection_.targets;
@@ -217,6 +218,14 @@ Expected<Strings> resolvePaths(const Strings& typed) {
     paths.push_back(realPath(local));
   }
   return paths;
+}
+
+Strings editBoundary(const Settings& settings, const Strings& typed) {
+  Strings boundary = {settings.root};
+  for (const std::string& path : typed) {
+    if (!isWithin(absolutePath(path), settings.root)) boundary.push_back(realPath(path));
+  }
+  return boundary;
 }
 
 Expected<Project> loadProject(const Selection& selection) {

@@ -42,11 +42,16 @@ struct Project {
   /// Whether all of the project was selected, and whether the command line replaced the targets of cuvet.toml.
   bool isWhole = false;
   bool overridesTargets = false;
+  /// The real paths within which files may be edited.
+  Strings boundary;
   SourceFiles files;
 };
 
 /// The real paths of files and folders as the user typed them; the current folder if there are none.
 Expected<Strings> resolvePaths(const Strings& typed);
+
+/// The project's top folder, and the paths outside it that the user typed. A link does not widen it.
+Strings editBoundary(const Settings& settings, const Strings& typed);
 
 /// Settings, targets and compile commands, from wherever the project keeps them.
 Expected<Project> loadProject(const Selection& selection);

@@ -130,6 +130,7 @@ Expected<Pruning> planPruning(const PruneRequest& request, SourceFiles& files) {
   if (folds) planner.fold(*support);
   if (Error error = planner.retire(request.retire)) return error;
   Pruning pruning = planner.finish();
+  pruning.boundary = editBoundary(*settings, request.paths);
   if (pruning.fileCount == 0 && pruning.skipped.empty() && pruning.kept.empty())
     return failure("no source files in {0}", displayPath(roots->front()));
   if (folds && isDefault) pruning.remarks.push_back(fmt("no target was named, so {0} was assumed", targets.front()));

@@ -14,6 +14,7 @@ struct PruneRequest {
 
 struct Pruning {
   EditSet edits;
+  Strings boundary;
   std::vector<PruneNote> changes;
   /// What looks dead and is left to a person.
   std::vector<PruneNote> kept;

@@ -12,6 +12,8 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
+#include "support/staging.h"
+
 namespace cuvet {
 namespace fs = llvm::sys::fs;
 
@@ -23,13 +25,29 @@ Expected<std::string> readBytes(StringRef path) {
 
 Expected<std::string> decodeText(StringRef bytes) {
   const ArrayRef<char> raw(bytes.data(), bytes.size());
-  if (!llvm::hasUTF16ByteOrderMark(raw)) {
-    bytes.consume_front("\xEF\xBB\xBF");
+  if (!isUtf16(bytes)) {
+    bytes.consume_front(kUtf8Mark);
     return bytes.str();
   }
   std::string text;
   if (!llvm::convertUTF16ToUTF8String(raw, text)) return failure("it starts as UTF-16 but is not valid UTF-16");
   return text;
+}
+
+bool isUtf16(StringRef bytes) { return llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}); }
+
+std::string encodeLike(StringRef original, StringRef text) {
+  if (!isUtf16(original)) return (original.starts_with(kUtf8Mark) ? kUtf8Mark.str() : "") + text.str();
+  llvm::SmallVector<llvm::UTF16> units;
+  llvm::convertUTF8ToUTF16String(text, units);
+  std::string bytes = original.take_front(2).str();
+  const bool bigEndian = bytes.front() == '\xFE';
+  for (const llvm::UTF16 unit : units) {
+    const auto high = static_cast<char>(unit >> 8);
+    const auto low = static_cast<char>(unit);
+    llvm::append_values(bytes, bigEndian ? high : low, bigEndian ? low : high);
+  }
+  return bytes;
 }
 
 Expected<std::string> readText(StringRef path) {
@@ -48,26 +66,7 @@ Expected<llvm::json::Value> readJson(StringRef path) {
   return value;
 }
 
-Error writeAtomically(StringRef path, StringRef bytes) {
-  const std::string destination = realPath(path);
-  if (Error error = createFolder(parentPath(destination))) return error;
-  const auto explain = [&](Error error) {
-    return failure("cannot write {0}: {1}", displayPath(path), toString(std::move(error)));
-  };
-  auto file = fs::TempFile::create(destination + ".%%%%%%.tmp");
-  if (!file) return explain(file.takeError());
-  if (const auto mode = fs::getPermissions(destination)) std::ignore = fs::setPermissions(file->FD, *mode);
-  llvm::raw_fd_ostream out(file->FD, /*shouldClose=*/false);
-  out << bytes;
-  out.flush();
-  if (const std::error_code code = out.error()) {
-    out.clear_error();
-    llvm::consumeError(file->discard());
-    return explain(llvm::errorCodeToError(code));
-  }
-  if (Error error = file->keep(destination)) return explain(std::move(error));
-  return Error::success();
-}
+Error writeAtomically(StringRef path, StringRef bytes) { return writeAllOrNone({{realPath(path), bytes.str()}}); }
 
 Error createFolder(StringRef path) {
   if (const auto code = fs::create_directories(path)) return failure("cannot create {0}: {1}", path, code.message());
