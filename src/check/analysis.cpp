@@ -172,8 +172,7 @@ class Analyser {
     if (!unit.usedPreamble && (isDoubtful || errors.empty())) preamble_.clear();
     recordCandidates(context, members);
     for (const std::string& header : lacksHeader || !native_.intersects(members) ? Strings() : unit.missingHeaders) {
-      if (cudaFacts().releasesWithHeader(header) == 0 && !errors.empty())
-        giveUp(members, fmt("cannot find `{0}`", header));
+      if (!cudaFacts().hasHeader(header) && !errors.empty()) giveUp(members, fmt("cannot find `{0}`", header));
     }
     // Later errors may only follow from the first.
     if (!errors.empty()) recordProblem(context, *errors.front(), members);

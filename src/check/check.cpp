@@ -65,7 +65,7 @@ void listTargetsBeyondTheFacts(const Project& project, Results& results) {
   TargetSet beyond;
   std::vector<Version> releases;
   for (const auto [index, target] : llvm::enumerate(project.targets)) {
-    if (target.cuda && cudaFacts().exactly(*target.cuda) == 0) {
+    if (target.cuda && !cudaFacts().knows(*target.cuda)) {
       beyond.insert(index);
       releases.push_back(*target.cuda);
     }

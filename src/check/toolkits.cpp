@@ -9,7 +9,7 @@ namespace cuvet {
 namespace {
 
 /// Facts tell which of a parse's errors are the toolkit's doing, so one that has them is better.
-bool hasFacts(const Toolchain& toolkit) { return cudaFacts().exactly(toolkit.version) != 0; }
+bool hasFacts(const Toolchain& toolkit) { return cudaFacts().knows(toolkit.version); }
 
 Expected<Toolchain> chooseFirst(ArrayRef<Toolchain> toolkits) {
   if (const auto* best = llvm::find_if(toolkits, hasFacts); best != toolkits.end()) return *best;

@@ -21,7 +21,7 @@ void printAsJson(const ApiEntry& entry) {
         {"declaration", form.declaration}, {"properties", form.properties}, {"releases", releasesOf(form.releases)}});
   }
   printJson(json::Object{{"name", entry.name},
-                         {"found", entry.releases != 0},
+                         {"found", !entry.releases.empty()},
                          {"releases", releasesOf(entry.releases)},
                          {"header", orNull(entry.header)},
                          {"replacement", orNull(entry.replacement)},
@@ -31,12 +31,12 @@ void printAsJson(const ApiEntry& entry) {
 
 void printAsText(const ApiEntry& entry) {
   llvm::raw_ostream& out = llvm::outs();
-  if (entry.releases == 0) {
+  if (entry.releases.empty()) {
     out << fmt("No CUDA release from {0} to {1} has `{2}`.\n", cudaFacts().releases().front().str(),
                cudaFacts().releases().back().str(), printable(entry.name));
   } else {
     out << styled(entry.name, Style::Bold) << "\n  in:       CUDA " << describeReleases(entry.releases) << "\n";
-    if (const ReleaseSet others = cudaFacts().all() & ~entry.releases)
+    if (const ReleaseSet others = cudaFacts().all() - entry.releases; !others.empty())
       out << "  not in:   CUDA " << describeReleases(others) << "\n";
   }
   if (!entry.header.empty()) out << "  header:   <" << entry.header << ">\n";
@@ -55,7 +55,7 @@ Action define(CLI::App& app) {
   return [options](const Strings&) -> Expected<ExitStatus> {
     const ApiEntry entry = lookUpApi(options->first);
     (options->second == "json" ? printAsJson : printAsText)(entry);
-    return entry.releases != 0 ? ExitStatus::Clean : ExitStatus::Found;
+    return !entry.releases.empty() ? ExitStatus::Clean : ExitStatus::Found;
   };
 }
 

@@ -26,7 +26,7 @@ std::optional<Version> newestPtxOf(Version release) {
   if (release < facts.releases().front()) return Version{release.major - 4, release.minor};
   std::optional<Version> newest;
   for (const Row& row : facts.rows("compiler", "ptx")) {
-    if ((row.releases & facts.around(release)) != 0) newest = std::max(newest, Version::parse(row.fields[1]));
+    if (row.releases.intersects(facts.around(release))) newest = std::max(newest, Version::parse(row.fields[1]));
   }
   return newest;
 }

@@ -57,7 +57,7 @@ ApiEntry lookUpApi(StringRef name) {
   name = name.trim(" <>\"`").split('(').first.split('<').first;
   name.consume_front("::");
   ApiEntry entry{name.str(), facts.releasesWithHeader(name)};
-  if (entry.releases == 0 && !name.ends_with(".h") && !name.ends_with(".cuh"))
+  if (entry.releases.empty() && !name.ends_with(".h") && !name.ends_with(".cuh"))
     RE2::GlobalReplace(&entry.name, R"(\.|->)", "::");
   const std::vector<Declaration>& declarations = facts.declarations(entry.name);
   for (const Declaration& declaration : declarations) {
@@ -68,16 +68,15 @@ ApiEntry lookUpApi(StringRef name) {
     });
     (same == entry.forms.end() ? entry.forms.emplace_back(form) : *same).releases |= form.releases;
   }
-  llvm::stable_sort(entry.forms, [](const auto& a, const auto& b) {
-    return (a.releases & -a.releases) < (b.releases & -b.releases);
-  });
+  llvm::stable_sort(entry.forms,
+                    [](const auto& a, const auto& b) { return a.releases.oldest() < b.releases.oldest(); });
   for (StringRef owner = entry.name; !declarations.empty() && entry.header.empty(); owner = owner.rsplit("::").first) {
     const std::vector<Declaration>& owners = facts.declarations(owner);
     if (!owners.empty()) entry.header = facts.supplier(owners, facts.all()).value_or("");
     if (!owner.contains("::")) break;
   }
   if (const auto replacement = replacementFor(entry.name)) entry.replacement = replacement->advice;
-  if (entry.releases == 0) entry.suggestions = suggestionsFor(entry.name);
+  if (entry.releases.empty()) entry.suggestions = suggestionsFor(entry.name);
   return entry;
 }
 

@@ -9,11 +9,11 @@ struct ApiEntry {
   struct Form {
     std::string declaration;
     Strings properties;
-    ReleaseSet releases = 0;
+    ReleaseSet releases;
   };
 
   std::string name;
-  ReleaseSet releases = 0;
+  ReleaseSet releases;
   std::string header;
   std::string replacement;
   std::vector<Form> forms;

@@ -1,7 +1,6 @@
 #include "facts/family.h"
 
 #include <array>
-#include <bit>
 
 #include <llvm/Support/Path.h>
 
@@ -26,9 +25,9 @@ StringRef seek(StringRef table, StringRef prefix) {
   return table.substr(low);
 }
 
-ReleaseSet bitOf(Version release, ArrayRef<Version> releases) {
+ReleaseSet setOf(Version release, ArrayRef<Version> releases) {
   const auto* found = llvm::find_if(releases, [&](Version known) { return known.covers(release); });
-  return found == releases.end() ? 0 : ReleaseSet{1} << (found - releases.begin());
+  return found == releases.end() ? ReleaseSet() : ReleaseSet::of(found - releases.begin());
 }
 
 Declaration declarationFrom(const Row& row) {
@@ -59,43 +58,43 @@ std::vector<Version> Family::parseReleases(StringRef lines) {
   return releases;
 }
 
-ReleaseSet Family::exactly(Version release) const { return bitOf(release, releases_); }
+ReleaseSet Family::exactly(Version release) const { return setOf(release, releases_); }
 
 ReleaseSet Family::around(Version release, ReleaseSet known) const {
-  if (const ReleaseSet own = exactly(release) & known) return own;
-  const ReleaseSet older = (ReleaseSet{1} << (llvm::lower_bound(releases_, release) - releases_.begin())) - 1;
-  const ReleaseSet newer = known & ~older;
-  return std::bit_floor(known & older) | (newer & -newer);
+  if (exactly(release).intersects(known)) return exactly(release);
+  const ReleaseSet older = ReleaseSet::below(llvm::lower_bound(releases_, release) - releases_.begin());
+  return (known & older).newest() | (known - older).oldest();
 }
 
 std::vector<Version> Family::versionsOf(ReleaseSet set) const {
   std::vector<Version> versions;
   for (const auto [index, release] : llvm::enumerate(releases_)) {
-    if ((set >> index & 1) != 0) versions.push_back(release);
+    if (set.contains(index)) versions.push_back(release);
   }
   return versions;
 }
 
 ReleaseSet Family::parse(StringRef text, ArrayRef<Version> releases) {
-  const ReleaseSet every = (ReleaseSet{1} << releases.size()) - 1;
+  const ReleaseSet every = ReleaseSet::below(releases.size());
   if (text == "*") return every;
-  ReleaseSet set = 0;
+  ReleaseSet set;
   for (StringRef range : splitOn(text, ',')) {
     const bool open = range.consume_back("+");
     const auto [low, high] = range.split('-');
-    const ReleaseSet first = bitOf(Version::parse(low).value_or(Version()), releases);
-    const ReleaseSet last = high.empty() ? first : bitOf(Version::parse(high).value_or(Version()), releases);
-    set |= (open ? every : (last << 1) - 1) & ~(first - 1);
+    const ReleaseSet first = setOf(Version::parse(low).value_or(Version()), releases);
+    const ReleaseSet last = high.empty() ? first : setOf(Version::parse(high).value_or(Version()), releases);
+    set |= open ? every.from(first) : every.from(first) - every.after(last);
   }
   return set;
 }
 
 std::string Family::spell(ReleaseSet set, ArrayRef<Version> releases) {
-  if (std::cmp_equal(std::popcount(set), releases.size())) return "*";
+  if (set.size() == releases.size()) return "*";
   Strings ranges;
-  while (set != 0) {
-    const size_t first = std::countr_zero(set);
-    const size_t end = first + std::countr_one(set >> first);
+  for (size_t first = 0; first < releases.size(); ++first) {
+    if (!set.contains(first)) continue;
+    size_t end = first;
+    while (set.contains(end)) ++end;
     std::string range = releases[first].str();
     if (end == releases.size()) {
       range += "+";
@@ -103,7 +102,7 @@ std::string Family::spell(ReleaseSet set, ArrayRef<Version> releases) {
       range += "-" + releases[end - 1].str();
     }
     ranges.push_back(range);
-    set = set >> end << end;
+    first = end;
   }
   return llvm::join(ranges, ",");
 }
@@ -132,7 +131,7 @@ const std::vector<Declaration>& Family::declarations(StringRef name) const {
 }
 
 ReleaseSet Family::releasesWith(StringRef name) const {
-  ReleaseSet set = 0;
+  ReleaseSet set;
   for (const Declaration& declaration : declarations(name)) set |= declaration.releases;
   return set;
 }
@@ -147,7 +146,7 @@ Strings Family::allNames() const {
 }
 
 ReleaseSet Family::releasesWithHeader(StringRef header) const {
-  ReleaseSet set = 0;
+  ReleaseSet set;
   for (const Row& row : rows("headers", header)) set |= row.releases;
   return set;
 }
@@ -177,8 +176,8 @@ const llvm::StringMap<ReleaseSet>& Family::reach(StringRef header, bool optIn) c
   for (size_t next = 0; next < pending.size(); ++next) {
     const ReleaseSet here = reached[pending[next]];
     for (const Edge& edge : includesOf(pending[next])) {
-      const ReleaseSet through = optIn || !edge.optIn ? here & edge.releases : 0;
-      if ((through & ~reached.lookup(edge.file)) == 0) continue;
+      const ReleaseSet through = optIn || !edge.optIn ? here & edge.releases : ReleaseSet();
+      if (through.isSubsetOf(reached.lookup(edge.file))) continue;
       reached[edge.file] |= through;
       pending.push_back(edge.file);
     }
@@ -198,7 +197,7 @@ const std::vector<std::pair<std::string, ReleaseSet>>& Family::outsideHeaders(St
 std::optional<std::string> Family::supplier(ArrayRef<Declaration> declarations, ReleaseSet wanted) const {
   // The best header works on the most releases, declares the name itself or bears its name, and brings in least.
   std::optional<std::string> best;
-  std::tuple<int, bool, bool, bool, ptrdiff_t> bestRank;
+  std::tuple<size_t, bool, bool, bool, ptrdiff_t> bestRank;
   Strings candidates;
   for (const Declaration& declaration : declarations) {
     for (const StringRef file : declaration.files) {
@@ -207,7 +206,7 @@ std::optional<std::string> Family::supplier(ArrayRef<Declaration> declarations, 
   }
   const auto consider = [&](StringRef header) {
     const auto& reached = reach(header, /*optIn=*/true);
-    ReleaseSet supplied = 0;
+    ReleaseSet supplied;
     bool direct = false;
     for (const Declaration& declaration : declarations) {
       for (const StringRef file : declaration.files) supplied |= reached.lookup(file) & declaration.releases;
@@ -216,15 +215,15 @@ std::optional<std::string> Family::supplier(ArrayRef<Declaration> declarations, 
       });
     }
     const bool namesake = declarations.front().name.ends_with(("::" + llvm::sys::path::stem(header)).str());
-    const std::tuple rank(std::popcount(supplied & wanted), namesake, direct, !header.ends_with(".h"),
+    const std::tuple rank((supplied & wanted).size(), namesake, direct, !header.ends_with(".h"),
                           -static_cast<ptrdiff_t>(reached.size()));
     if (std::get<0>(rank) > 0 && (!best || rank > bestRank)) std::tie(best, bestRank) = std::pair(header.str(), rank);
   };
   llvm::for_each(candidates, consider);
-  ReleaseSet possible = 0;
+  ReleaseSet possible;
   for (const Declaration& declaration : declarations)
-    possible |= declaration.files.empty() ? 0 : declaration.releases & wanted;
-  if (std::get<0>(bestRank) == std::popcount(possible)) return best;
+    possible |= declaration.files.empty() ? ReleaseSet() : declaration.releases & wanted;
+  if (std::get<0>(bestRank) == possible.size()) return best;
   // The name lives in an internal file, so look at the public headers of its own library.
   const StringRef name = declarations.front().name;
   std::string folder = name.contains("::") ? llvm::join(llvm::split(name.rsplit("::").first, "::"), "/") : "";

@@ -8,17 +8,15 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include "model/release_set.h"
 #include "model/version.h"
 
 namespace cuvet {
 
-/// One bit for each entry of Family::releases().
-using ReleaseSet = uint64_t;
-
 /// A line of a table in data/: tab-separated fields, then the releases of which it is true.
 struct Row {
   std::vector<StringRef> fields;
-  ReleaseSet releases = 0;
+  ReleaseSet releases;
 };
 
 /// One way in which a release declares a name. docs/facts.md describes the fields.
@@ -30,7 +28,7 @@ struct Declaration {
   StringRef detail;
   /// The headers that declare it. Members have none.
   std::vector<StringRef> files;
-  ReleaseSet releases = 0;
+  ReleaseSet releases;
   bool host = false;
   bool device = false;
   bool deprecated = false;
@@ -57,10 +55,11 @@ class Family {
   explicit Family(std::string folder);
 
   const std::vector<Version>& releases() const { return releases_; }
-  ReleaseSet all() const { return (ReleaseSet{1} << releases_.size()) - 1; }
-  /// The release's own bit, or none.
+  ReleaseSet all() const { return ReleaseSet::below(releases_.size()); }
+  /// The release alone, or nothing if it has no facts.
   ReleaseSet exactly(Version release) const;
-  /// The release's own bit, or else those of its nearest neighbours among `known`.
+  bool knows(Version release) const { return !exactly(release).empty(); }
+  /// The release alone, or else its nearest neighbours among `known`.
   ReleaseSet around(Version release, ReleaseSet known) const;
   ReleaseSet around(Version release) const { return around(release, all()); }
   std::vector<Version> versionsOf(ReleaseSet set) const;
@@ -76,10 +75,12 @@ class Family {
   const std::vector<Declaration>& declarations(StringRef name) const;
   /// The releases that declare `name` in any way.
   ReleaseSet releasesWith(StringRef name) const;
+  bool declares(StringRef name) const { return !declarations(name).empty(); }
   Strings allNames() const;
 
   /// The releases that ship this file.
   ReleaseSet releasesWithHeader(StringRef header) const;
+  bool hasHeader(StringRef header) const { return !releasesWithHeader(header).empty(); }
   bool isPublicHeader(StringRef header) const;
   struct Edge {
     StringRef file;

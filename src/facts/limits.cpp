@@ -17,7 +17,7 @@ Version versionOf(const toml::table& table, std::string_view key) {
 }
 
 ReleaseSet releasesWithFact(StringRef kind) {
-  ReleaseSet known = 0;
+  ReleaseSet known;
   for (const Row& row : cudaFacts().rows("compiler", kind)) known |= row.releases;
   return known;
 }
@@ -27,7 +27,7 @@ std::string generatedWords(StringRef kind, Version release) {
   const ReleaseSet sources = cudaFacts().around(release, releasesWithFact(kind));
   std::string words;
   for (const Row& row : cudaFacts().rows("compiler", kind)) {
-    if ((row.releases & sources) != 0) words += row.fields[1].str() + " ";
+    if (row.releases.intersects(sources)) words += row.fields[1].str() + " ";
   }
   return words;
 }
@@ -73,7 +73,7 @@ ReleaseLimits computeLimits(Version release) {
   ReleaseLimits limits = limitsFrom([&](StringRef kind) { return generatedWords(kind, release); });
   limits.defaultArch =
       Arch::parse(StringRef(generatedWords("default-arch", release)).split(' ').first).value_or(Arch());
-  limits.evidence = facts.exactly(release) != 0 ? Evidence::Derived : Evidence::Reported;
+  limits.evidence = facts.knows(release) ? Evidence::Derived : Evidence::Reported;
   limits.known = release <= facts.releases().back();
   return limits;
 }
@@ -105,11 +105,11 @@ const std::vector<Version>& knownReleases() {
 
 bool mayHaveOption(Version release, StringRef option) {
   const Family& facts = cudaFacts();
-  ReleaseSet having = 0;
+  ReleaseSet having;
   for (const Row& row : facts.rows("compiler", "option")) {
     if (llvm::is_contained(llvm::split(row.fields[1], ' '), option)) having |= row.releases;
   }
-  return release > facts.releases().back() || (having & facts.around(release, releasesWithFact("option"))) != 0;
+  return release > facts.releases().back() || having.intersects(facts.around(release, releasesWithFact("option")));
 }
 
 std::optional<Version> addedBeforeFacts(StringRef name) {

@@ -38,11 +38,11 @@ std::string PtxFeature::name() const {
 
 ReleaseSet PtxFeature::releasesFor(Arch arch) const {
   const auto found = accepted.find(arch);
-  return found == accepted.end() ? 0 : found->second;
+  return found == accepted.end() ? ReleaseSet() : found->second;
 }
 
 ReleaseSet PtxFeature::releases() const {
-  ReleaseSet set = 0;
+  ReleaseSet set;
   for (const auto& entry : accepted) set |= entry.second;
   return set;
 }

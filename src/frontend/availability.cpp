@@ -94,19 +94,21 @@ class Assessor {
  private:
   /// Whether the releases of `macro` have nothing else of its name.
   static bool isOnlyMacro(ArrayRef<Declaration> all, const Declaration& macro) {
-    return llvm::none_of(
-        all, [&](const Declaration& other) { return other.kind != "macro" && (other.releases & macro.releases) != 0; });
+    return llvm::none_of(all, [&](const Declaration& other) {
+      return other.kind != "macro" && other.releases.intersects(macro.releases);
+    });
   }
 
   std::vector<Declaration> fittingAmong(const std::vector<Declaration>& all, const Call* call) const {
     std::vector<Declaration> fitting;
-    ReleaseSet withFunction = 0;
-    for (const Declaration& declaration : all) withFunction |= declaration.isFunction() ? declaration.releases : 0;
+    ReleaseSet withFunction;
+    for (const Declaration& declaration : all)
+      withFunction |= declaration.isFunction() ? declaration.releases : ReleaseSet();
     for (Declaration declaration : all) {
-      if (call != nullptr && declaration.kind == "macro") declaration.releases &= ~withFunction;
+      if (call != nullptr && declaration.kind == "macro") declaration.releases -= withFunction;
       const bool accepts =
           call == nullptr || !declaration.isFunction() || mayAccept(*unit_.sema, declaration.detail, call->arguments);
-      if (accepts && declaration.releases != 0) fitting.push_back(std::move(declaration));
+      if (accepts && !declaration.releases.empty()) fitting.push_back(std::move(declaration));
     }
     return fitting;
   }
@@ -171,7 +173,7 @@ void findLateInclusions(const ParsedUnit& unit, std::vector<Availability>& uses)
       const auto& reached = cudaFacts().reach(header, unit.trace.passes.optsIn);
       return llvm::any_of(use.fitting, [&](const Declaration& one) {
         return llvm::any_of(one.files, [&](StringRef file) {
-          return (reached.lookup(file) & cudaFacts().around(unit.dialect.release)) != 0;
+          return reached.lookup(file).intersects(cudaFacts().around(unit.dialect.release));
         });
       });
     };
@@ -190,7 +192,7 @@ void findLateInclusions(const ParsedUnit& unit, std::vector<Availability>& uses)
 }  // namespace
 
 ReleaseSet Availability::fittingReleases() const {
-  ReleaseSet releases = 0;
+  ReleaseSet releases;
   for (const Declaration& declaration : fitting) releases |= declaration.releases;
   return releases;
 }

@@ -117,11 +117,11 @@ bool isForeign(const ParsedUnit& unit, const ClangDiagnostic& error, bool lacksF
   if (lacksForeignHeaders && unit.isTargeted(error.location)) return true;
   const bool isUndeclared = error.kind == Kind::Undeclared || error.kind == Kind::NoMember;
   // A Windows shim for a POSIX name collides with this machine's real one.
-  if (target.windows && error.kind != Kind::Undeclared && libstdcxxFacts().releasesWith(error.name) != 0 &&
-      (mingwFacts().releasesWith(error.name) == 0 || containsAny(error.message, {"declaration of", "redefinition of"})))
+  if (target.windows && error.kind != Kind::Undeclared && libstdcxxFacts().declares(error.name) &&
+      (!mingwFacts().declares(error.name) || containsAny(error.message, {"declaration of", "redefinition of"})))
     return true;
   return isUndeclared && (lacksForeignHeaders || (!target.cuda && startsWithAny(error.name.lower(), {"hip", "roc"})) ||
-                          error.name.starts_with("_") || mingwFacts().releasesWith(error.name) != 0);
+                          error.name.starts_with("_") || mingwFacts().declares(error.name));
 }
 
 }  // namespace

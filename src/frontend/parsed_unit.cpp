@@ -41,7 +41,7 @@ bool ParsedUnit::isInToolkit(SourceLocation location) const {
   if (const auto file = isNew ? sources().getFileEntryRefForID(id) : std::nullopt) {
     const std::string path = absolutePath(file->getName());
     entry->second = llvm::any_of(dialect.toolkitFolders, [&](const std::string& folder) {
-      return isWithin(path, folder) && cudaFacts().releasesWithHeader(path.substr(folder.size() + 1)) != 0;
+      return isWithin(path, folder) && cudaFacts().hasHeader(path.substr(folder.size() + 1));
     });
   }
   return entry->second;

@@ -68,7 +68,7 @@ std::optional<Preamble> preambleFor(const Trace& trace, const Dialect& dialect) 
         continue;
       // `#ifndef __host__ / #define __host__` and the like only stand in for a header that is absent.
       const StringRef name = directive.tokens.front().text;
-      const bool standsIn = cudaFacts().releasesWith(name) != 0 && name.starts_with("__");
+      const bool standsIn = cudaFacts().declares(name) && name.starts_with("__");
       if (changesLibraries(name) && !standsIn &&
           (directive.kind == Directive::Kind::Define || mayBeDefined(name, trace.passes.command())))
         return std::nullopt;

@@ -59,7 +59,7 @@ class UsageFinder {
   bool isLibrary(const NamedDecl& decl) const {
     const SourceLocation location = decl.getLocation();
     if (location.isInvalid() || unit_.isInToolkit(location)) return true;
-    return !unit_.isInProject(location) && libstdcxxFacts().releasesWith(factName(decl)) != 0;
+    return !unit_.isInProject(location) && libstdcxxFacts().declares(factName(decl));
   }
 
   void refer(SourceLocation location, const NamedDecl* decl) {
@@ -76,7 +76,7 @@ class UsageFinder {
         return appendUnique(prefixes_, factName(*directive->getNominatedNamespace()) + "::");
       if (const auto* alias = dyn_cast<NamespaceAliasDecl>(&decl))
         aliases_[decl.getName()] = factName(*alias->getNamespace());
-      if (isa<NamespaceDecl>(decl) && cudaFacts().releasesWith(factName(decl)) != 0)
+      if (isa<NamespaceDecl>(decl) && cudaFacts().declares(factName(decl)))
         return appendUnique(prefixes_, factName(decl) + "::");
       if (isa<BaseUsingDecl, UsingShadowDecl, UnresolvedUsingValueDecl, ClassTemplateSpecializationDecl>(decl) ||
           decl.isImplicit())

@@ -57,7 +57,7 @@ std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, c
   std::string path = header.angled || includer == nullptr ? "" : within(parentPath(includer->path));
   if (path.empty()) path = within(projectFolders);
   if (!path.empty()) return FoundHeader{Kind::Project, path, header.name};
-  if (cudaFacts().releasesWithHeader(header.name) != 0)
+  if (cudaFacts().hasHeader(header.name))
     return FoundHeader{Kind::Toolkit, within(machine_.toolkitFolders), header.name};
   if (libstdcxxFacts().isPublicHeader(header.name))
     return FoundHeader{Kind::Standard, within(machine_.systemFolders), header.name};

@@ -13,8 +13,7 @@ MacroState withValue(StringRef name, StringRef value) {
 bool tellsOfPosix(StringRef macro) {
   const std::string feature = macro.split("HAVE_").second.lower();
   if (feature.empty()) return false;
-  if (!feature.ends_with("_h"))
-    return libstdcxxFacts().releasesWith(feature) != 0 && mingwFacts().releasesWith(feature) == 0;
+  if (!feature.ends_with("_h")) return libstdcxxFacts().declares(feature) && !mingwFacts().declares(feature);
   std::string header = feature.substr(0, feature.size() - 2) + ".h";
   std::ranges::replace(header, '_', '/');
   return isPosixOnlyHeader(header);

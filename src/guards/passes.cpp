@@ -65,8 +65,7 @@ Passes::Passes(const CompileCommand& command, ArrayRef<Target> targets, const Ta
   nvcc = whereTarget([](const Target& target) { return target.isNvcc(); });
   msvc = nvcc & windows;
   libcxx = whereTarget([&](const Target& target) { return usesLibcxx(command, target); });
-  withExactFacts =
-      whereTarget([](const Target& target) { return target.cuda && cudaFacts().exactly(*target.cuda) != 0; });
+  withExactFacts = whereTarget([](const Target& target) { return target.cuda && cudaFacts().knows(*target.cuda); });
   optsIn = command.standard >= 20 ||
            llvm::any_of(optInMacros(), [&](StringRef macro) { return command.definesMacro(macro); });
 }
@@ -87,7 +86,7 @@ const PassSet& Passes::having(const Family& family, ReleaseSet releases) const {
   if (isNew) {
     entry->second = whereTarget([&](const Target& target) {
       const auto release = releaseOf(target, family);
-      return release && (family.around(*release) & releases) != 0;
+      return release && family.around(*release).intersects(releases);
     });
   }
   return entry->second;
@@ -100,7 +99,7 @@ PassSet Passes::lackingBuiltin(StringRef name) const {
     // A release newer than the facts may have gained it.
     const Version release{target.version.major};
     return target.compiler == Compiler::Clang && release <= clangFacts().releases().back() &&
-           (clangFacts().around(release) & rows.front().releases) != 0;
+           clangFacts().around(release).intersects(rows.front().releases);
   });
 }
 

@@ -22,7 +22,7 @@ struct Pass {
 };
 
 /// Positions in Passes::list().
-using PassSet = IndexSet;
+using PassSet = IndexSet<Pass>;
 
 /// All the passes that one compile command gets on a set of targets.
 class Passes {

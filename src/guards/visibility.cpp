@@ -68,7 +68,7 @@ PassSet Visibility::reaching(const Family& family, StringRef file) const {
   const auto [entry, isNew] = reaching_[&family].try_emplace(file);
   if (!isNew) return entry->second;
   for (const auto& [header, passes] : rootsOf(family)) {
-    if (const ReleaseSet releases = family.reach(header, optsIn_).lookup(file))
+    if (const ReleaseSet releases = family.reach(header, optsIn_).lookup(file); !releases.empty())
       entry->second |= passes & passes_.having(family, releases);
   }
   return entry->second;

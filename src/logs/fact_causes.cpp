@@ -52,18 +52,18 @@ MaybeCause byRelease(StringRef shown, StringRef name, ReleaseSet having, const E
                      bool isHeader) {
   const Family& facts = cudaFacts();
   const auto cuda = environment.cuda();
-  if (having == facts.all() || (cuda && *cuda >= facts.releases().front() && (facts.around(*cuda) & having) != 0))
+  if (having == facts.all() || (cuda && *cuda >= facts.releases().front() && facts.around(*cuda).intersects(having)))
     return std::nullopt;
   const Version first = facts.versionsOf(having).front();
   const bool tooNew = cuda ? *cuda < first : facts.versionsOf(having).back() == facts.releases().back();
-  const std::string lacking = "CUDA " + describeReleases(facts.all() & ~having);
-  if (tooNew && (having & 1) != 0) return std::nullopt;
+  const std::string lacking = "CUDA " + describeReleases(facts.all() - having);
+  if (tooNew && having.intersects(facts.all().oldest())) return std::nullopt;
   if (tooNew) {
     return made(isHeader ? "unavailable-header" : "api-too-new", fmt("{0} needs CUDA {1}", shown, first.str()), lacking,
                 fmt("upgrade CUDA to {0} or newer, or guard the use with `#if CUDART_VERSION >= {1}`", first.str(),
                     (first.major * 1000) + (first.minor * 10)));
   }
-  const ReleaseSet later = facts.all() & ~having & ~((having & -having) - 1);
+  const ReleaseSet later = facts.all().from(having) - having;
   const std::string gone = facts.versionsOf(later).front().str();
   const std::string advice = adviceFor(name);
   return made(
@@ -119,8 +119,8 @@ MaybeCause byName(const std::string& name, const Environment& environment) {
     return made("removed-api", fmt("`{0}` was removed from cuSPARSE", name), "CUDA 11.0+", adviceFor(name));
   const bool isStandard =
       startsWithAny(name, {"std::", "FLT_", "DBL_", "INT", "UINT", "SIZE_MAX", "CHAR_BIT", "assert"}) ||
-      libstdcxxFacts().releasesWith("std::" + name) != 0;
-  if (libstdcxxFacts().releasesWith(name) == 0) return std::nullopt;
+      libstdcxxFacts().declares("std::" + name);
+  if (!libstdcxxFacts().declares(name)) return std::nullopt;
   if (isStandard) return name.size() > 5 ? byInclude(libstdcxxFacts(), name) : std::nullopt;
   if (!environment.is("os", "windows") || name.size() < 6) return std::nullopt;
   return made("posix-only", fmt("Windows has no `{0}`", name), "");
@@ -128,7 +128,7 @@ MaybeCause byName(const std::string& name, const Environment& environment) {
 
 MaybeCause byHeader(std::string header, const Environment& environment) {
   std::ranges::replace(header, '\\', '/');
-  if (const ReleaseSet having = cudaFacts().releasesWithHeader(header)) {
+  if (const ReleaseSet having = cudaFacts().releasesWithHeader(header); !having.empty()) {
     if (auto cause = byRelease(fmt("<{0}>", header), header, having, environment, true)) return cause;
     const bool mayHaveMoved =
         startsWithAny(header, {"thrust/", "cub/", "cuda/", "nv/"}) && environment.agreement("cuda=13.0..");

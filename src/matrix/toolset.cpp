@@ -38,7 +38,7 @@ Expected<Toolchain> Toolsets::obtain(const ToolchainRequest& request, llvm::func
 
 Expected<Toolchain> Toolsets::toolkitFor(const Target& target, Strings headers) {
   if (!target.cuda) return obtain({ToolchainKind::Hip, target.version}, [](const Toolchain&) { return true; });
-  if (cudaFacts().exactly(*target.cuda) == 0 && *target.cuda < cudaFacts().releases().back()) {
+  if (!cudaFacts().knows(*target.cuda) && *target.cuda < cudaFacts().releases().back()) {
     const auto& all = installed(ToolchainKind::Cuda);
     const auto own = llvm::find_if(all, [&](const Toolchain& toolkit) { return toolkit.version == target.cuda; });
     if (own == all.end())
@@ -51,7 +51,8 @@ Expected<Toolchain> Toolsets::toolkitFor(const Target& target, Strings headers) 
   Strings libraries;
   llvm::erase_if(headers, [&](const std::string& header) {
     const ReleaseSet having = cudaFacts().releasesWithHeader(header);
-    return libraryWithHeader(header) == nullptr || (having != 0 && (having & cudaFacts().around(*target.cuda)) == 0);
+    return libraryWithHeader(header) == nullptr ||
+           (!having.empty() && !having.intersects(cudaFacts().around(*target.cuda)));
   });
   for (const std::string& header : headers) appendUnique(libraries, libraryWithHeader(header)->name);
   if (llvm::is_contained(libraries, "cusolver")) llvm::append_values(libraries, "cublas", "cusparse");

@@ -17,10 +17,10 @@ std::string bytesFrom(const json::Value& value) {
 
 unsigned numberFrom(const json::Value& value) { return value.getAsInteger().value_or(0); }
 
-json::Value setToJson(const IndexSet& set) { return json::Array(set); }
+json::Value setToJson(const TargetSet& set) { return json::Array(set); }
 
-IndexSet setFrom(const json::Value& value) {
-  IndexSet set;
+TargetSet setFrom(const json::Value& value) {
+  TargetSet set;
   for (const json::Value& index : *value.getAsArray()) set.insert(numberFrom(index));
   return set;
 }

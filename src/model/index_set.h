@@ -4,7 +4,8 @@
 
 namespace cuvet {
 
-/// A set of small numbers with value semantics, such as positions in a list of targets.
+/// Positions in a list of `Element`s, with value semantics. Sets over different lists do not mix.
+template <class Element>
 class IndexSet {
  public:
   IndexSet() = default;
@@ -50,7 +51,8 @@ class IndexSet {
   llvm::BitVector bits_;
 };
 
+struct Target;
 /// Positions in the run's list of targets.
-using TargetSet = IndexSet;
+using TargetSet = IndexSet<Target>;
 
 }  // namespace cuvet

@@ -22,7 +22,7 @@ void translateInclude(Translation& file, size_t first, size_t last) {
     const bool bringsHalf = startsWithAny(*hip, {"hipblas", "hipsparse"});
     const std::string before = bringsHalf ? fmt("<hip/hip_fp16.h>{0}#include ", newlineOf(file.text)) : "";
     if (*hip != name) file.replace(file[first].offset, file[last].end, fmt("{0}<{1}>", before, *hip));
-  } else if (cudaFacts().releasesWithHeader(name) != 0 ||
+  } else if (cudaFacts().hasHeader(name) ||
              startsWithAny(name, {"cudnn", "nvml", "nccl", "cuda_d3d", "cudla", "nvsci"})) {
     file.report("no-hip-counterpart", first, Severity::Error,
                 fmt("HIP {0} has nothing for <{1}>", file.target.version.str(), name));

@@ -85,8 +85,8 @@ class Renamer {
     if (owner == "thrust" && file_[index + 1].is("(")) includeAlgorithm(word);
     const bool isNested =
         file_[index - 3].is("::") && file_[index - 4].isIdentifier() && !file_[index - 4].is("return");
-    if (!isNested && isOneOf(owner, {"cub", "thrust", "cooperative_groups", "cuda"}) &&
-        cudaFacts().releasesWith(name) != 0 && !hipNameFor(name))
+    if (!isNested && isOneOf(owner, {"cub", "thrust", "cooperative_groups", "cuda"}) && cudaFacts().declares(name) &&
+        !hipNameFor(name))
       file_.reportMissing(index, name);
     // `cudaMemcpyKind::cudaMemcpyDefault`
     if (const auto hip = isToolkitName(written) ? hipNameFor(word) : std::nullopt) rename(index, *hip);

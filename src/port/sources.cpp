@@ -58,7 +58,7 @@ void addIncluded(const std::string& path, const Strings& folders, std::set<std::
   for (const std::string& name : includesIn(llvm::expectedToOptional(readText(path)).value_or(""))) {
     Strings searched = {parentPath(path)};
     llvm::append_range(searched, folders);
-    for (const std::string& folder : cudaFacts().releasesWithHeader(name) == 0 ? searched : Strings()) {
+    for (const std::string& folder : !cudaFacts().hasHeader(name) ? searched : Strings()) {
       const std::string header = realPath(resolveLocally(name, folder));
       if (!isFile(header)) continue;
       if (all.insert(header).second) addIncluded(header, folders, all);
@@ -140,7 +140,7 @@ bool isToolkitName(StringRef name) {
   const auto [entry, isNew] = known.try_emplace(name);
   // The toolkit's headers also use words of the compilers' and the C library's.
   if (isNew)
-    entry->second = libstdcxxFacts().releasesWith(name) == 0 && !isOneOf(name, {"texture", "surface"}) &&
+    entry->second = !libstdcxxFacts().declares(name) && !isOneOf(name, {"texture", "surface"}) &&
                     llvm::any_of(cudaFacts().declarations(name), [&](const Declaration& one) {
                       return one.kind != "namespace" && (!name.starts_with("__") || one.isFunction() ||
                                                          name.starts_with("__nv_") || name.starts_with("__grid"));

@@ -47,12 +47,12 @@ class VariableRepair {
     const StringRef member = file_[index].text;
     if (usesGroups_ && file_[index + 1].is("(") && !file_[index + 2].is(")")) {
       const std::string method = "cooperative_groups::coalesced_group::" + member.str();
-      if (cudaFacts().releasesWith(method) != 0 && !hipNameFor(method)) file_.reportMissing(index, member);
+      if (cudaFacts().declares(method) && !hipNameFor(method)) file_.reportMissing(index, member);
       if (member.starts_with("shfl")) checkShuffle(index);
     }
     const StringRef type = variables_.lookup(file_[index - 2].text).type;
     const std::string name = fmt("{0}::{1}", type, member);
-    if (type.empty() || cudaFacts().releasesWith(name) == 0 || !knowsHipMembersOf(type)) return;
+    if (type.empty() || !cudaFacts().declares(name) || !knowsHipMembersOf(type)) return;
     if (const auto hip = hipNameFor(name)) return file_.replace(index, *hip);
     file_.reportMissing(index, name);
   }

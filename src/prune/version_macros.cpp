@@ -44,7 +44,7 @@ ReleaseSet releasesAround(const VersionSpan& span) {
   for (const Version release : facts.releases()) {
     if (span.first() <= release && release <= span.last()) releases |= facts.exactly(release);
   }
-  return releases | (span.lastMinor == VersionSpan::kLastMinor ? 0 : facts.around(span.last()));
+  return releases | (span.lastMinor == VersionSpan::kLastMinor ? ReleaseSet() : facts.around(span.last()));
 }
 
 const Macro* libraryMacro(StringRef name, int64_t patches, const VersionSpan& span) {
@@ -53,14 +53,14 @@ const Macro* libraryMacro(StringRef name, int64_t patches, const VersionSpan& sp
   ReleaseSet unknown = releasesAround(span);
   for (const Declaration& declaration : cudaFacts().declarations(name)) {
     int64_t value = 0;
-    if ((declaration.releases & releasesAround(span)) == 0 || declaration.detail.getAsInteger(10, value)) continue;
-    unknown &= ~declaration.releases;
+    if (!declaration.releases.intersects(releasesAround(span)) || declaration.detail.getAsInteger(10, value)) continue;
+    unknown -= declaration.releases;
     low = std::min(low, value - (value % patches));
     high = std::max(high, value - (value % patches) + patches - 1);
   }
   const std::vector<Version>& known = cudaFacts().releases();
-  return rangedMacro(name, unknown != 0 || span.first() < known.front() ? 0 : low,
-                     unknown != 0 || span.last() > known.back() ? INT32_MAX : high);
+  return rangedMacro(name, !unknown.empty() || span.first() < known.front() ? 0 : low,
+                     !unknown.empty() || span.last() > known.back() ? INT32_MAX : high);
 }
 
 }  // namespace
@@ -107,8 +107,8 @@ std::optional<UnitMistake> findHarmfulMistake(ArrayRef<Token> condition, const S
 bool headerDefines(StringRef header, StringRef name, const VersionSpan& span) {
   if (name.starts_with("HIP_"))
     return isOneOf(header, {"hip/hip_runtime.h", "hip/hip_runtime_api.h", "hip/hip_version.h"});
-  if (cudaFacts().releasesWithHeader(header) == 0) return false;
-  ReleaseSet defining = 0;
+  if (!cudaFacts().hasHeader(header)) return false;
+  ReleaseSet defining;
   for (const Declaration& declaration : cudaFacts().declarations(name)) {
     // Before the facts begin, only a library's own headers can be relied on to bring in its version.
     for (const StringRef file : declaration.files) {
@@ -118,7 +118,7 @@ bool headerDefines(StringRef header, StringRef name, const VersionSpan& span) {
         defining |= cudaFacts().reach(header, false).lookup(file) & declaration.releases;
     }
   }
-  return (releasesAround(span) & ~defining) == 0;
+  return releasesAround(span).isSubsetOf(defining);
 }
 
 }  // namespace cuvet

@@ -32,14 +32,17 @@ TEST(Facts, ReleaseSetsSurviveTheirSpelling) {
   std::mt19937 random(4);
   const Family& facts = cudaFacts();
   for (int round = 0; round < 2000; ++round) {
-    const ReleaseSet set = random() & facts.all();
+    ReleaseSet set;
+    for (size_t position = 0; position < facts.releases().size(); ++position) {
+      if (random() % 2 == 0) set |= ReleaseSet::of(position);
+    }
     EXPECT_EQ(Family::parse(Family::spell(set, facts.releases()), facts.releases()), set);
   }
 }
 
 TEST(Facts, EveryNameCanBeFound) {
   for (const Family* family : {&cudaFacts(), &libstdcxxFacts(), &mingwFacts()}) {
-    for (const std::string& name : family->allNames()) ASSERT_NE(family->releasesWith(name), 0U) << name;
+    for (const std::string& name : family->allNames()) ASSERT_FALSE(family->releasesWith(name).empty()) << name;
   }
 }
 
@@ -51,8 +54,8 @@ TEST(Facts, EveryPublicHeaderGivesSomethingInEachOfItsReleases) {
     for (const StringRef file : splitOn(row.fields[4], ' ')) giving[file] |= row.releases;
   }
   for (const Row& row : cudaFacts().rowsStartingWith("headers", "")) {
-    const ReleaseSet silent = row.fields[1] == "public" ? row.releases & ~giving.lookup(row.fields[0]) : 0;
-    EXPECT_EQ(silent, 0U) << row.fields[0].str();
+    if (row.fields[1] != "public") continue;
+    EXPECT_TRUE(row.releases.isSubsetOf(giving.lookup(row.fields[0]))) << row.fields[0].str();
   }
 }
 

@@ -14,8 +14,8 @@ Strings functionsOfEveryFile(Version release) {
   const ReleaseSet own = cudaFacts().exactly(release);
   const auto& reached = cudaFacts().reach("cuda_runtime.h", false);
   const auto isGiven = [&](const Declaration& one) {
-    return one.isFunction() && (one.releases & own) != 0 &&
-           llvm::any_of(one.files, [&](StringRef file) { return (reached.lookup(file) & own) != 0; });
+    return one.isFunction() && one.releases.intersects(own) &&
+           llvm::any_of(one.files, [&](StringRef file) { return reached.lookup(file).intersects(own); });
   };
   Strings names = cudaFacts().allNames();
   llvm::erase_if(names, [&](StringRef name) {

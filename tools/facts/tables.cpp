@@ -21,12 +21,12 @@ Table readTable(const std::string& path, ArrayRef<Version> before, ArrayRef<Vers
   for (const StringRef line : splitOn(text, '\n')) {
     const auto [fact, releases] = line.rsplit('\t');
     const ReleaseSet old = Family::parse(releases, before);
-    ReleaseSet renumbered = 0;
+    ReleaseSet renumbered;
     for (const auto [index, release] : llvm::enumerate(before)) {
-      if ((old >> index & 1) != 0 && release != dropped)
-        renumbered |= ReleaseSet{1} << (llvm::find(after, release) - after.begin());
+      if (old.contains(index) && release != dropped)
+        renumbered |= ReleaseSet::of(llvm::find(after, release) - after.begin());
     }
-    if (renumbered == 0) continue;
+    if (renumbered.empty()) continue;
     const auto [key, words] = fact.split('\t');
     if (!isGrouped(llvm::sys::path::stem(path))) {
       table[fact.str()] = renumbered;
@@ -61,7 +61,7 @@ Error mergeRelease(const std::string& folder, Version release, const Tables& tab
   std::vector<Version> after = before;
   appendUnique(after, release);
   llvm::sort(after);
-  const ReleaseSet bit = ReleaseSet{1} << (llvm::find(after, release) - after.begin());
+  const ReleaseSet bit = ReleaseSet::of(llvm::find(after, release) - after.begin());
   for (const auto& [name, facts] : tables) {
     const std::string path = fmt("{0}/{1}.tsv", folder, name);
     Table table = readTable(path, before, after, release);

@@ -24,8 +24,8 @@ void check(AstContext& context) {
       context.passes.whereTarget([&](const Target& target) { return target.cuda == context.unit.dialect.release; });
 
   for (const ClangDiagnostic& error : context.unit.diagnostics) {
-    if (error.id != diag::err_ovl_ambiguous_call || cudaFacts().releasesWith("thrust::" + error.name.str()) == 0 ||
-        cudaFacts().releasesWith("cuda::std::" + error.name.str()) == 0)
+    if (error.id != diag::err_ovl_ambiguous_call || !cudaFacts().declares("thrust::" + error.name.str()) ||
+        !cudaFacts().declares("cuda::std::" + error.name.str()))
       continue;
     context.claimed.push_back(error.location);
     report(context, error.location, error.name, local);

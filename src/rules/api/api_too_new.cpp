@@ -9,10 +9,10 @@ void check(AstContext& context) {
     if (use.absent.empty()) continue;
     const Family& facts = *use.use->family;
     const StringRef name = use.use->name();
-    ReleaseSet having = 0;
+    ReleaseSet having;
     for (const Declaration& declaration : use.use->declarations())
-      having |= declaration.optIn && !context.trace.visibility.optsIn() ? 0 : declaration.releases;
-    if (having == 0) {
+      having |= declaration.optIn && !context.trace.visibility.optsIn() ? ReleaseSet() : declaration.releases;
+    if (having.empty()) {
       // The parse has the last word: the facts know only some of the macros that enable a name.
       if (!use.use->foundLocally)
         context.report("api-too-new", use, use.absent, fmt("`{0}` needs C++20 or a macro that enables it", name)).help =

@@ -9,9 +9,9 @@ void check(AstContext& context) {
   for (const Availability& use : context.uses) {
     if (use.wrongSide.empty()) continue;
     const bool fromHost = spacesOf(*use.call->place.function).host;
-    ReleaseSet allowing = 0;
+    ReleaseSet allowing;
     for (const Declaration& declaration : use.fitting)
-      allowing |= (fromHost ? declaration.host : declaration.device) ? declaration.releases : 0;
+      allowing |= (fromHost ? declaration.host : declaration.device) ? declaration.releases : ReleaseSet();
     advise(context, use,
            context.report("changed-execution-space", use, use.wrongSide,
                           fmt("{0} can be called from {1} code only in CUDA {2}", describeUse(use),

@@ -12,7 +12,7 @@ void check(AstContext& context) {
         fmt("`{0}` takes these arguments only in CUDA {1}", use.use->name(), describeReleases(use.fittingReleases())));
     Strings others;
     for (const Declaration& declaration : use.use->declarations()) {
-      if (!declaration.isFunction() || (declaration.releases & ~use.fittingReleases()) == 0) continue;
+      if (!declaration.isFunction() || declaration.releases.isSubsetOf(use.fittingReleases())) continue;
       std::string parameters = declaration.detail.str();
       std::ranges::replace(parameters, ';', ',');
       llvm::erase(parameters, '=');

@@ -1,7 +1,5 @@
 #include "rules/api/cures.h"
 
-#include <bit>
-
 #include <re2/re2.h>
 
 #include "rules/editor.h"
@@ -10,8 +8,6 @@ namespace cuvet {
 namespace {
 
 using MaybeFix = std::optional<Fix>;
-
-ReleaseSet oldestOf(ReleaseSet set) { return set & -set; }
 
 class Cure {
  public:
@@ -41,7 +37,7 @@ class Cure {
 
  private:
   Fix done() { return editor_.finish(replacement_.safe); }
-  bool isOldForm() const { return (use_.fittingReleases() & 1) != 0; }
+  bool isOldForm() const { return use_.fittingReleases().intersects(cudaFacts().all().oldest()); }
 
   /// A test, on a macro that comes with the name's own header, that holds from `release` on.
   std::string fromRelease(ReleaseSet release) const {
@@ -50,12 +46,12 @@ class Cure {
     if (name_.starts_with("thrust::")) macro = "THRUST_VERSION";
     if (name_.starts_with("CUFFT")) macro = "CUFFT_VERSION";
     const auto declaration = llvm::find_if(cudaFacts().declarations(macro),
-                                           [&](const Declaration& one) { return (one.releases & release) != 0; });
+                                           [&](const Declaration& one) { return one.releases.intersects(release); });
     return fmt("{0} >= {1}", macro, declaration->detail);
   }
 
   ReleaseSet firstFailing() const {
-    return oldestOf(cudaFacts().all() & ~use_.fittingReleases() & ~(oldestOf(use_.fittingReleases()) - 1));
+    return (cudaFacts().all().from(use_.fittingReleases()) - use_.fittingReleases()).oldest();
   }
 
   std::string compatibilityMacro() const {
@@ -68,12 +64,12 @@ class Cure {
   /// The releases in which the new spelling works once its header is included.
   ReleaseSet releasesWithReplacement() const {
     const StringRef plain = StringRef(replacement_.spelling).ltrim(':').split('<').first;
-    ReleaseSet releases = 0;
+    ReleaseSet releases;
     for (const Declaration& declaration :
          cudaFacts().declarations(name_.contains("::") && !plain.contains("::") && !plain.starts_with("__")
                                       ? (name_.rsplit("::").first + "::" + plain).str()
                                       : plain.str())) {
-      ReleaseSet reached = replacement_.header.empty() ? cudaFacts().all() : 0;
+      ReleaseSet reached = replacement_.header.empty() ? cudaFacts().all() : ReleaseSet();
       for (const StringRef file : replacement_.header.empty() ? std::vector<StringRef>() : declaration.files)
         reached |= cudaFacts().reach(replacement_.header, false).lookup(file);
       if (!declaration.optIn) releases |= declaration.releases & reached;
@@ -91,8 +87,8 @@ class Cure {
       editor_.replace(first, last, text);
       return done();
     }
-    const ReleaseSet since = std::bit_floor(cudaFacts().all() & ~available) << 1;
-    if (last != 0 || since == 0 || since > firstFailing()) return std::nullopt;
+    const ReleaseSet since = available.after(cudaFacts().all() - available).oldest();
+    if (last != 0 || since.empty() || since > firstFailing()) return std::nullopt;
     const std::string include = replacement_.header.empty() ? "" : fmt("#include <{0}>\n", replacement_.header);
     editor_.addPreamble(fmt("#if {0}\n{1}#define {2} {3}\n#else\n#define {2} {4}\n#endif", fromRelease(since), include,
                             compatibilityMacro(), text, name_));
@@ -162,8 +158,9 @@ class Cure {
   MaybeFix insertNull() {
     const std::vector<Declaration> all = use_.use->declarations();
     const auto newer = llvm::find_if(
-        all, [&](const Declaration& one) { return one.isFunction() && (one.releases & firstFailing()) != 0; });
-    if (use_.call == nullptr || newer == all.end() || !editor_[1].is("(") || firstFailing() == 0) return std::nullopt;
+        all, [&](const Declaration& one) { return one.isFunction() && one.releases.intersects(firstFailing()); });
+    if (use_.call == nullptr || newer == all.end() || !editor_[1].is("(") || firstFailing().empty())
+      return std::nullopt;
     const std::vector<StringRef> parameters = splitOn(newer->detail, ';');
     const size_t position =
         llvm::find_if(parameters, [](StringRef type) { return type.contains("EdgeData"); }) - parameters.begin();
@@ -207,7 +204,7 @@ class Cure {
   }
 
   MaybeFix guardCase() {
-    if (!editor_[-1].is("case") || !editor_[-1].startsLine || firstFailing() == 0) return std::nullopt;
+    if (!editor_[-1].is("case") || !editor_[-1].startsLine || firstFailing().empty()) return std::nullopt;
     int last = 1;
     // After another label, the statements are that label's too.
     const bool isAlone = !editor_[-2].is(":");

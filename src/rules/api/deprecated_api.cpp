@@ -31,9 +31,10 @@ void check(AstContext& context) {
         use.fittingReleases() != cudaFacts().all()) {
       continue;
     }
-    ReleaseSet releases = 0;
-    for (const Declaration& declaration : use.fitting) releases |= declaration.deprecated ? declaration.releases : 0;
-    if (releases == 0) continue;
+    ReleaseSet releases;
+    for (const Declaration& declaration : use.fitting)
+      releases |= declaration.deprecated ? declaration.releases : ReleaseSet();
+    if (releases.empty()) continue;
     Finding& finding = context.report("deprecated-api", use, use.deprecated,
                                       fmt("`{0}` is deprecated in CUDA {1}{2}", use.use->name(),
                                           describeReleases(releases), fatal ? ", and warnings are errors" : ""));

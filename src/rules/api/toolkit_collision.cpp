@@ -38,7 +38,7 @@ void check(AstContext& context) {
   // Clang drops a type or enumerator that it finds redefined, so those are known only by the error.
   for (const ClangDiagnostic& error : context.unit.diagnostics) {
     if (error.kind != ClangDiagnostic::Kind::Redefinition || context.usage.declared.contains(error.name) ||
-        cudaFacts().releasesWith(error.name) == 0)
+        !cudaFacts().declares(error.name))
       continue;
     context.claimed.push_back(error.location);
     context.report("toolkit-collision", error.location,
@@ -49,13 +49,13 @@ void check(AstContext& context) {
     for (const NamedDecl* decl : decls) {
       if (decl->isInAnonymousNamespace() || decl->isTemplated()) continue;
       PassSet failing;
-      ReleaseSet releases = 0;
+      ReleaseSet releases;
       for (const Declaration& theirs : cudaFacts().declarations(name)) {
         if (!collides(context, *decl, theirs)) continue;
         failing |= context.trace.visibility.seeing(cudaFacts(), theirs) & context.passes.withExactFacts;
         releases |= theirs.releases;
       }
-      if (releases == 0) continue;
+      if (releases.empty()) continue;
       context.claimed.push_back(decl->getLocation());
       for (const ClangDiagnostic& error : context.unit.diagnostics) {
         if (isa<FunctionDecl>(decl) && StringRef(error.message).contains("ambiguous"))

@@ -5,7 +5,7 @@ namespace {
 
 /// The passes in which including the header reaches a file that stops with #error unless `requirement` is met.
 PassSet needing(const SourceContext& context, const Inclusion& inclusion, StringRef requirement) {
-  ReleaseSet releases = 0;
+  ReleaseSet releases;
   for (const Row& row : cudaFacts().rows("requirements", requirement))
     releases |= cudaFacts().reach(inclusion.found.name, false).lookup(row.fields[1]) & row.releases;
   return inclusion.passes & context.passes.withExactFacts & context.passes.having(cudaFacts(), releases);

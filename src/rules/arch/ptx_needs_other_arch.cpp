@@ -15,11 +15,10 @@ void checkStatement(AstContext& context, const clang::GCCAsmStmt& statement, con
       return pass.arch ? feature->releasesFor(*pass.arch) : cudaFacts().all();
     };
     const PassSet failing = open & context.passes.where([&](const Pass& pass) {
-      return pass.target->cuda && (releasesFor(pass) & cudaFacts().exactly(*pass.target->cuda)) == 0;
+      return pass.target->cuda && !releasesFor(pass).intersects(cudaFacts().exactly(*pass.target->cuda));
     });
     open -= failing;
-    const PassSet tooOld =
-        failing & context.passes.having(cudaFacts(), (feature->releases() & -feature->releases()) - 1);
+    const PassSet tooOld = failing & context.passes.having(cudaFacts(), cudaFacts().all().before(feature->releases()));
     context.report("api-too-new", statement.getAsmLoc(), tooOld,
                    fmt("PTX `{0}` is only in CUDA {1}", feature->name(), describeReleases(feature->releases())),
                    place.function);

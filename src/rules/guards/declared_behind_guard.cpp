@@ -54,7 +54,7 @@ void check(AstContext& context) {
   llvm::DenseSet<StringRef> seen;
   for (const ClangDiagnostic& error : context.unit.diagnostics) {
     if (error.kind != ClangDiagnostic::Kind::Undeclared || error.name.empty() ||
-        !context.unit.isInProject(error.location) || cudaFacts().releasesWith(error.name) != 0)
+        !context.unit.isInProject(error.location) || cudaFacts().declares(error.name))
       continue;
     if (seen.contains(error.name)) context.claimed.push_back(error.location);
     const auto mention = seen.contains(error.name) ? std::nullopt : skippedMention(context, error.name);

@@ -28,7 +28,7 @@ void check(AstContext& context) {
   const PassSet lacking = context.passes.windows - context.withMissingHeaders() - askingForConstants(context);
   for (const MacroUse& use : lacking.empty() ? std::vector<MacroUse>() : context.unit.macroUses) {
     const SourceLocation home = use.definition->getDefinitionLoc();
-    if (!use.name.starts_with("M_") || context.unit.isInProject(home) || libstdcxxFacts().releasesWith(use.name) == 0 ||
+    if (!use.name.starts_with("M_") || context.unit.isInProject(home) || !libstdcxxFacts().declares(use.name) ||
         !context.unit.isSpeltInProject(use.location))
       continue;
     Finding& finding =

@@ -23,11 +23,11 @@ bool isGivenByCuda(StringRef name) {
 
 bool isMissingOnWindows(StringRef name, bool includesSdk) {
   if (isMingwAddition(name)) return true;
-  const bool isIsoName = name.contains("::") || libstdcxxFacts().releasesWith("std::" + name.str()) != 0 ||
+  const bool isIsoName = name.contains("::") || libstdcxxFacts().declares("std::" + name.str()) ||
                          startsWithAny(name, {"M_", "PRI", "SCN", "FP_", "FE_", "MATH_", "HUGE_VAL", "E",
                                               "static_assert", "max_align_t", "math_errhandling", "TIME_UTC"});
   // Winsock and the rest of the SDK have many POSIX names, and only their macros are among the facts.
-  return !isIsoName && !includesSdk && mingwFacts().releasesWith(name) == 0;
+  return !isIsoName && !includesSdk && !mingwFacts().declares(name);
 }
 
 bool isAbsentOnWindows(const Inclusion& inclusion) {

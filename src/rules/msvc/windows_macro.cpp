@@ -46,8 +46,8 @@ void check(AstContext& context) {
   context.nodes.forEachDecl<NamedDecl>([&](const NamedDecl& decl) {
     const StringRef name = decl.getIdentifier() != nullptr ? decl.getName() : "";
     // Macros in mixed case mostly rename a function to its A or W form, which does no harm.
-    const bool isHarmful = isOneOf(name, {"small", "near", "far", "interface"}) ||
-                           (name == name.upper() && mingwFacts().releasesWith(name) != 0);
+    const bool isHarmful =
+        isOneOf(name, {"small", "near", "far", "interface"}) || (name == name.upper() && mingwFacts().declares(name));
     if (!isHarmful || !isa<ValueDecl>(decl) || !follows(decl.getLocation())) return;
     // Without the header, Clang takes the WINAPI of `int WINAPI run()` for a variable.
     const auto own = llvm::find_if(
