@@ -82,7 +82,7 @@ void listTargetsBeyondTheFacts(const Project& project, Results& results) {
 }  // namespace
 
 Expected<Results> checkProject(Project& project, const RunOptions& options) {
-  auto toolkits = chooseToolkits(project.settings);
+  auto toolkits = chooseToolkits(project.settings, options.offline);
   if (!toolkits) return toolkits.takeError();
   auto units =
       analyseUnits(project, llvm::to_vector(llvm::make_pointer_range(project.units)), toolkits->first, options);

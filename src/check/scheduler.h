@@ -12,6 +12,8 @@ namespace cuvet {
 struct RunOptions {
   WorkerLimits limits{0, 300};
   bool useCache = true;
+  /// Nothing may be installed.
+  bool offline = false;
   /// The file of accepted findings, if one is to be applied.
   std::string baseline;
   /// If given, only the sources that read one of these are checked.

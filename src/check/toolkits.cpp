@@ -11,11 +11,17 @@ namespace {
 /// Facts tell which of a parse's errors are the toolkit's doing, so one that has them is better.
 bool hasFacts(const Toolchain& toolkit) { return cudaFacts().knows(toolkit.version); }
 
-Expected<Toolchain> chooseFirst(ArrayRef<Toolchain> toolkits) {
+Expected<Toolchain> chooseFirst(ArrayRef<Toolchain> toolkits, bool offline) {
   if (const auto* best = llvm::find_if(toolkits, hasFacts); best != toolkits.end()) return *best;
   if (!toolkits.empty() && toolkits.front().version > cudaFacts().releases().back()) return toolkits.front();
   // The last release of 12 still has most of what 13 removed and most of what it added.
   const ToolchainRequest request{ToolchainKind::Cuda, {12, 9}};
+  if (offline) {
+    return failure(
+        "no CUDA toolkit from {0} on was found, and --offline forbids installing one; run `cuvet toolchain install "
+        "{1}`",
+        cudaFacts().releases().front().str(), request.name());
+  }
   notify(fmt(
       "no CUDA toolkit from {0} on was found, so cuvet is getting the headers of CUDA {1}; this needs the network once",
       cudaFacts().releases().front().str(), request.version.str()));
@@ -45,9 +51,9 @@ void borrowLibraries(Toolchain& toolkit, ArrayRef<Toolchain> toolkits) {
 
 }  // namespace
 
-Expected<ToolkitChoice> chooseToolkits(const Settings& settings) {
+Expected<ToolkitChoice> chooseToolkits(const Settings& settings, bool offline) {
   const std::vector<Toolchain> toolkits = discoverToolchains(ToolchainKind::Cuda, settings.toolchains);
-  auto first = chooseFirst(toolkits);
+  auto first = chooseFirst(toolkits, offline);
   if (!first) return first.takeError();
   ToolkitChoice choice{*first, chooseSecond(toolkits, first->version)};
   borrowLibraries(choice.first, toolkits);

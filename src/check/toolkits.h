@@ -12,7 +12,7 @@ struct ToolkitChoice {
   std::optional<Toolchain> second;
 };
 
-/// With no toolkit on the machine, one is installed.
-Expected<ToolkitChoice> chooseToolkits(const Settings& settings);
+/// With no toolkit on the machine, one is installed, unless `offline`.
+Expected<ToolkitChoice> chooseToolkits(const Settings& settings, bool offline);
 
 }  // namespace cuvet

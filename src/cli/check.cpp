@@ -43,6 +43,7 @@ Expected<ExitStatus> acceptFindings(const std::string& path, Project& project, c
 Expected<ExitStatus> run(Options& options) {
   if (options.statistics && !isOneOf(options.format, {"text", "json"}))
     return failure("--statistics prints text or json");
+  options.run.offline = options.compile.offline;
   auto project = loadProject(options.selection);
   if (!project) return project.takeError();
   const std::string baseline =

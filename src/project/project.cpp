@@ -6,6 +6,7 @@
 #include "commands/command_line.h"
 #include "commands/database.h"
 #include "facts/targets.h"
+#include "project/cuda_sources.h"
 #include "project/include_inference.h"
 #include "support/files.h"
 
@@ -68,10 +69,23 @@ class Loader {
       return failure("no source files to check in {0}{1}", displayPath(paths_.front()),
                      project_.database.empty() ? "" : " are listed in " + displayPath(project_.database));
     }
+    findUnlistedSources();
     return Error::success();
   }
 
  private:
+  void findUnlistedSources() {
+    llvm::StringSet<> known;
+    for (const Unit& unit : project_.units) known.insert(unit.command.file);
+    for (const Unanalyzed& entry : project_.unreadable) known.insert(realPath(entry.file));
+    for (const std::string& path : paths_) {
+      for (const std::string& source : findCudaSources(path == "/" ? project_.settings.root : path)) {
+        const std::string real = realPath(source);
+        if (known.insert(real).second) project_.unlistedSources.push_back(real);
+      }
+    }
+  }
+
   Error readBuild() {
     std::string path = selection_.build.empty() ? project_.settings.build : absolutePath(selection_.build);
     if (!path.empty() && !llvm::sys::fs::exists(path))

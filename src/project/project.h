@@ -37,6 +37,9 @@ struct Project {
   std::string database;
   /// Files that have no usable command.
   std::vector<Unanalyzed> unreadable;
+  /// The CUDA sources on disk, within the selection, that have neither a unit nor an entry in `unreadable`: not in the
+  /// build, excluded, or in a hidden or linked folder. These are real paths. A unit may still #include one.
+  Strings unlistedSources;
   /// What was assumed, for the user to know.
   Strings assumptions;
   /// Whether all of the project was selected, and whether the command line replaced the targets of cuvet.toml.

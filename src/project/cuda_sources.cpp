@@ -1,0 +1,50 @@
+#include "project/cuda_sources.h"
+
+#include <deque>
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include "commands/command.h"
+#include "support/files.h"
+
+namespace cuvet {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+bool holdsNoSources(const std::string& folder) {
+  if (isOneOf(llvm::sys::path::filename(folder), {".git", "CMakeFiles", "node_modules", "site-packages"})) return true;
+  return llvm::any_of(std::array{"CMakeCache.txt", "pyvenv.cfg", "conda-meta", "bin/nvcc"},
+                      [&](const char* mark) { return fs::exists(joinPath(folder, mark)); });
+}
+
+}  // namespace
+
+Strings findCudaSources(const std::string& folder) {
+  const std::string top = realPath(folder);
+  Strings sources;
+  llvm::StringSet<> seen;
+  // Links wait at the back, so that a file goes by its plain name if it has one.
+  for (std::deque<std::string> pending = {folder}; !pending.empty();) {
+    const std::string current = std::move(pending.front());
+    pending.pop_front();
+    if (!seen.insert(realPath(current)).second) continue;
+    std::error_code error;
+    for (fs::directory_iterator entry(current, error), end; !error && entry != end; entry.increment(error)) {
+      const std::string& path = entry->path();
+      if (languageOf(path) == Language::Cuda && isFile(path)) sources.push_back(path);
+      if (entry->type() == fs::file_type::regular_file || !isFolder(path) || holdsNoSources(path)) continue;
+      if (!fs::is_symlink_file(path)) {
+        pending.push_front(path);
+      } else if (!isWithin(top, realPath(path))) {
+        pending.push_back(path);
+      }
+    }
+  }
+  llvm::sort(sources);
+  return sources;
+}
+
+}  // namespace cuvet
