@@ -111,7 +111,7 @@ const Family& cudaFacts();
 const Family& libstdcxxFacts();
 /// The C runtime and SDK headers of Windows, as MinGW-w64 has them.
 const Family& mingwFacts();
-/// Only the tables `counterparts`, `calls` and `headers`.
+/// Only the tables `counterparts`, `calls`, `headers` and `identifiers`.
 const Family& hipFacts();
 /// Only the table `undeclared`.
 const Family& clangFacts();

@@ -13,7 +13,18 @@ std::string listed(const char* table, StringRef cuda) {
   return textOf(*kNames[table].as_table(), cuda);
 }
 
+bool hasTrait(StringRef name, StringRef trait) {
+  const std::vector<Row> rows = hipFacts().rows("identifiers", name);
+  return !rows.empty() && rows.front().fields[1].contains(trait);
+}
+
 }  // namespace
+
+bool hipDeclares(StringRef name) { return !hipFacts().rows("identifiers", name).empty(); }
+
+bool hipDeclaresType(StringRef name) { return hasTrait(name, "type"); }
+
+bool hipDeclaresOnlyAsMember(StringRef name) { return hasTrait(name, "member"); }
 
 std::string hipGuardFor(StringRef cuda) { return listed("guards", cuda); }
 

@@ -4,6 +4,14 @@
 
 namespace cuvet {
 
+/// Whether HIP's headers for AMD, its libraries or its compiler declare this: a global, a macro, a bare member, or a
+/// qualified name such as `hipcub::DeviceReduce::Sum`.
+bool hipDeclares(StringRef name);
+/// As a type, a class template, or a macro that stands for a type.
+bool hipDeclaresType(StringRef name);
+/// Only inside a class or a namespace, so that the bare name is not found from outside.
+bool hipDeclaresOnlyAsMember(StringRef name);
+
 /// HIP's name for one of CUDA's, which may be the same. For `owner::member` it is the member's name alone.
 std::optional<StringRef> hipNameFor(StringRef cuda);
 /// Whether the facts list which members of this structure of CUDA's HIP has.

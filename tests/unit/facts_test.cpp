@@ -3,9 +3,11 @@
 #include <gtest/gtest.h>
 #include <re2/re2.h>
 
+#include "facts/hip.h"
 #include "facts/knowledge.h"
 #include "facts/limits.h"
 #include "facts/targets.h"
+#include "facts/windows.h"
 
 namespace cuvet {
 namespace {
@@ -22,6 +24,46 @@ TEST(Facts, LimitsMatchEachReleasesHostConfig) {
   }
   EXPECT_FALSE(limitsOf({11, 0}).accepts({86}));
   EXPECT_EQ(limitsOf({12, 7}).evidence, Evidence::Reported);
+}
+
+std::string describeWindowsName(StringRef name) {
+  const auto found = windowsName(name);
+  if (!found) return "none";
+  return fmt("{0}{1}{2}{3}", found->needsSdkHeader ? "sdk" : "runtime", found->isType ? " type" : "",
+             found->isMacro ? " macro" : "", found->isMemberOnly ? " member" : "");
+}
+
+TEST(Facts, WindowsNamesAreToldFromMisspellings) {
+  const std::map<StringRef, StringRef> table = {{"QueryPerformanceCounter", "sdk"},
+                                                {"DWORD", "sdk type"},
+                                                {"VOID", "sdk type macro"},
+                                                {"CreateFile", "sdk macro"},
+                                                {"QuadPart", "sdk member"},
+                                                {"_aligned_malloc", "runtime"},
+                                                {"_udiv128", "runtime"},
+                                                {"__int64", "runtime type macro"},
+                                                {"_aligned_maloc", "none"},
+                                                {"gettimeofday", "none"}};
+  for (const auto& [name, description] : table) EXPECT_EQ(describeWindowsName(name), description) << name.str();
+}
+
+TEST(Facts, WindowsAnnotationsLeaveOutFlagsAndAssertions) {
+  EXPECT_EQ(windowsAnnotation("WINAPI"), "WINAPI");
+  EXPECT_EQ(windowsAnnotation("_Out_writes_"), "_Out_writes_(...)");
+  EXPECT_TRUE(llvm::is_contained(windowsAnnotations(), "_In_"));
+  for (const char* name : {"_WINDOWS_", "_ASSERTE", "CONST", "__in"}) EXPECT_FALSE(windowsAnnotation(name)) << name;
+}
+
+TEST(Facts, HipNamesAreToldFromMisspellings) {
+  for (const char* name : {"hipMalloc", "hipLaunchKernelGGL", "gcnArchName", "hipcub::DeviceReduce::Sum",
+                           "rocprim::plus", "__builtin_amdgcn_ds_bpermute"})
+    EXPECT_TRUE(hipDeclares(name)) << name;
+  for (const char* name : {"hipMaloc", "hipcub::DeviceReduce::Summ", "cudaMalloc"})
+    EXPECT_FALSE(hipDeclares(name)) << name;
+  EXPECT_TRUE(hipDeclaresType("hipStream_t"));
+  EXPECT_FALSE(hipDeclaresType("hipSuccess"));
+  EXPECT_TRUE(hipDeclaresOnlyAsMember("gcnArchName"));
+  EXPECT_FALSE(hipDeclaresOnlyAsMember("hipSuccess"));
 }
 
 TEST(Facts, AvailabilityIsASet) {

@@ -10,6 +10,7 @@
 #include "frontend/dialect.h"
 #include "guards/source_file.h"
 #include "hip_calls.h"
+#include "identifiers.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -180,6 +181,33 @@ class HipHeaders {
   llvm::StringSet<> wrappers_;
 };
 
+/// Parses the headers at the top of each library's folder, as the host and the device pass do.
+Error addIdentifiers(const Toolchain& hip, Strings folders, Tables& tables) {
+  const std::string& root = hip.includeFolders.front();
+  llvm::erase_if(folders, [](StringRef folder) { return !folder.contains("/clang/"); });
+  folders.push_back(root);
+  Identifiers found;
+  for (const std::string& library : listFolder(root)) {
+    Strings headers = {"hip/hip_runtime.h"};
+    for (const std::string& path : listFolder(library)) {
+      if (isHeaderFile(path)) headers.push_back(path.substr(root.size() + 1));
+    }
+    for (const char* side : {"--offload-host-only", "--offload-device-only"}) {
+      // HIP 5's headers need a macro that Clang no longer defines.
+      const Dialect dialect{.toolkitFolders = {root},
+                            .arguments = {"-x", "hip", side, "--offload-arch=gfx90a", "-nogpulib",
+                                          "--rocm-path=" + hip.root, "--hip-version=" + hip.version.str(),
+                                          "-D__HIP_PLATFORM_AMD__", "-D__AMDGCN_WAVEFRONT_SIZE=64"}};
+      if (Error error = found.read(dialect, folders, headers)) return error;
+    }
+  }
+  for (const char* macro : {"__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"})
+    found.names[macro] = {.isMacro = true, .isGlobal = true};
+  for (const auto& [name, traits] : found.names)
+    tables["identifiers"].insert(fmt("{0}\t{1}", name, llvm::join(spellTraits(traits), " ")));
+  return Error::success();
+}
+
 }  // namespace
 
 Expected<Tables> readHip(const Toolchain& hip) {
@@ -202,6 +230,7 @@ Expected<Tables> readHip(const Toolchain& hip) {
         return error;
     }
   }
+  if (Error error = addIdentifiers(hip, *system, tables)) return error;
   const toml::table exceptions = embeddedToml("knowledge/hip-names.toml");
   for (const std::string& name : cudaFacts().allNames()) {
     const auto counterpart = headers.counterpart(name, *exceptions["names"].as_table());

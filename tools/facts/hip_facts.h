@@ -5,7 +5,7 @@
 
 namespace cuvet {
 
-/// The table `counterparts`: the global CUDA names for which this HIP release has something.
+/// What this HIP release declares, and its counterparts to the names of CUDA.
 Expected<Tables> readHip(const Toolchain& hip);
 
 }  // namespace cuvet

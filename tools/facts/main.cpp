@@ -10,6 +10,7 @@
 #include "support/workers.h"
 #include "toolchains/install.h"
 #include "toolchains/packages.h"
+#include "windows_facts.h"
 
 namespace cuvet {
 namespace {
@@ -28,13 +29,21 @@ Expected<Tables> readToolkit(const Toolchain& toolkit, const std::string& reposi
   return tables;
 }
 
+Expected<Tables> readWindows(const std::string& includeFolder, const std::string& repository) {
+  auto tables = readMingw(includeFolder);
+  if (!tables) return tables;
+  if (Error error = readWindowsNames(includeFolder, repository + "/tools/facts/windows-names.txt", *tables))
+    return error;
+  return tables;
+}
+
 Error generate(const std::string& repository, StringRef name) {
   if (name.consume_front("mingw=")) {
     auto header = readText(joinPath(name, "_mingw_mac.h"));
     if (!header) return header.takeError();
     const auto version = Version::parse(firstMatch(*header, R"(__MINGW64_VERSION_MAJOR (\d+))").value_or(""));
     if (!version) return failure("_mingw_mac.h names no version");
-    return store(repository + "/data/mingw", *version, readMingw(realPath(name)));
+    return store(repository + "/data/mingw", *version, readWindows(realPath(name), repository));
   }
   auto request = ToolchainRequest::parse(name);
   if (!request) return request.takeError();
