@@ -13,7 +13,7 @@
 #include "frontend/cascades.h"
 #include "frontend/spaces.h"
 #include "guards/classes.h"
-#include "rules/editor.h"
+#include "rules/ast_rule.h"
 #include "support/files.h"
 #include "toolchains/packages.h"
 
@@ -47,7 +47,7 @@ class Analyser {
 
   Expected<Analysis> run() {
     SourceContext source(trace_);
-    for (const auto check : SourceRule::all()) check(source);
+    source.runRules();
     for (Candidate& candidate : source.candidates)
       emit(std::move(candidate.finding), candidate.passes, analysis_.findings);
     for (const Inclusion& inclusion : trace_.inclusions) {
@@ -159,12 +159,15 @@ class Analyser {
   /// False if the parse must be done again without the preamble.
   bool inspect(const ParsedUnit& unit, const PassSet& members) {
     AstContext context(unit);
-    for (const auto check : AstRule::all()) check(context);
-    dropDisputedFixes(context);
+    context.runRules();
+    std::vector<SourceLocation> claimed;
+    for (const Claim& claim : context.claims) {
+      if (claim.passes.contains(unit.pass)) claimed.push_back(claim.location);
+    }
     // With a header missing the file is incomplete already, and errors are to be expected.
     const bool lacksHeader = context.withMissingHeaders().contains(unit.pass);
     const auto errors = lacksHeader ? std::vector<const ClangDiagnostic*>()
-                                    : unexplainedErrors(unit, context.nodes, context.uses, context.claimed);
+                                    : unexplainedErrors(unit, context.nodes, context.uses, claimed);
     const bool isDoubtful = llvm::any_of(
         context.uses, [](const Availability& use) { return use.contradictsFacts || use.lateInclusion != nullptr; });
     if (unit.usedPreamble && (isDoubtful || (!errors.empty() && mayComeOfPreamble(unit, *errors.front()))))

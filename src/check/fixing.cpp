@@ -61,7 +61,7 @@ Expected<std::string> undoIfHarmful(const Originals& originals, Project& project
 Expected<size_t> proposeFixes(Transaction& transaction, const Results& results, bool unsafe) {
   std::vector<Change> changes;
   for (const Finding& finding : results.findings) {
-    if (finding.fix && (finding.fix->safe || unsafe)) changes.push_back(finding.fix->edits);
+    if (finding.fix && (finding.fix->isSafe() || unsafe)) changes.push_back(finding.fix->edits);
   }
   auto outcomes = transaction.propose(changes, [](Attempt&) { return std::vector<Objection>(); });
   if (!outcomes) return outcomes.takeError();

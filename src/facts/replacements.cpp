@@ -21,11 +21,12 @@ std::optional<Replacement> replacementFor(StringRef name) {
       return text;
     };
     if (!RE2::FullMatch(name.str(), *pattern)) continue;
-    Replacement replacement{filled("advice"),         filled("use"),
-                            filled("header"),         textOf(*entry, "method"),
-                            textOf(*entry, "helper"), (*entry)["safe"].value_or(true)};
+    Replacement replacement{filled("advice"),         filled("use"),         filled("header"), textOf(*entry, "method"),
+                            textOf(*entry, "helper"), textOf(*entry, "safe")};
     if (replacement.helper.starts_with("@"))
       replacement.helper = textOf(*kTable["helpers"].as_table(), replacement.helper.substr(1));
+    if (replacement.safeBecause.starts_with("@"))
+      replacement.safeBecause = textOf(*kTable["reasons"].as_table(), replacement.safeBecause.substr(1));
     if (replacement.advice.empty()) {
       replacement.advice = fmt("use `{0}`{1}", replacement.spelling,
                                replacement.header.empty() ? "" : fmt(" from <{0}>", replacement.header));

@@ -19,7 +19,8 @@ struct Replacement {
   std::string method;
   /// What the method needs: code to add to the file, or the positions of the template arguments to keep.
   std::string helper;
-  bool safe = true;
+  /// Why the program means the same after the fix. Empty if it may not.
+  std::string safeBecause;
 };
 
 /// From knowledge/replacements.toml.

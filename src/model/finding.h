@@ -39,9 +39,13 @@ struct Edit {
 };
 
 struct Fix {
-  /// A safe fix keeps the program's behaviour.
-  bool safe = true;
   std::vector<Edit> edits;
+  /// Why the program means the same afterwards. A fix that gives no reason is unsafe.
+  std::string safeBecause;
+  /// The library classes, as `factName` spells them, that the fix knowingly swaps for an equivalent.
+  Strings replacedTypes;
+
+  bool isSafe() const { return !safeBecause.empty(); }
   bool operator==(const Fix&) const = default;
 };
 

@@ -36,21 +36,21 @@ Location locationFrom(const json::Value& value) {
 
 json::Value fixToJson(const std::optional<Fix>& fix) {
   if (!fix) return nullptr;
-  json::Array fields{fix->safe};
-  for (const Edit& edit : fix->edits) {
-    fields.push_back(json::Array{bytesToJson(edit.file), edit.offset, edit.length, bytesToJson(edit.text)});
-  }
-  return fields;
+  json::Array edits;
+  for (const Edit& edit : fix->edits)
+    edits.push_back(json::Array{bytesToJson(edit.file), edit.offset, edit.length, bytesToJson(edit.text)});
+  return json::Array{json::Value(std::move(edits)), fix->safeBecause, fix->replacedTypes};
 }
 
 std::optional<Fix> fixFrom(const json::Value& value) {
-  const json::Array* fields = value.getAsArray();
-  if (fields == nullptr) return std::nullopt;
-  Fix fix{fields->front() == true, {}};
-  for (const json::Value& entry : llvm::drop_begin(*fields)) {
+  if (value.getAsArray() == nullptr) return std::nullopt;
+  const json::Array& fields = *value.getAsArray();
+  Fix fix{.safeBecause = bytesFrom(fields[1])};
+  for (const json::Value& entry : *fields[0].getAsArray()) {
     const json::Array& edit = *entry.getAsArray();
     fix.edits.push_back({bytesFrom(edit[0]), numberFrom(edit[1]), numberFrom(edit[2]), bytesFrom(edit[3])});
   }
+  for (const json::Value& type : *fields[2].getAsArray()) fix.replacedTypes.push_back(bytesFrom(type));
   return fix;
 }
 

@@ -61,7 +61,7 @@ json::Value findingOf(const Finding& finding, const Results& results, SourceFile
                       {"line", json::Array{jsonText(before.take_back(kLineLimit)), jsonText(marked),
                                            jsonText(rest.drop_front(marked.size()))}}};
   if (finding.fix)
-    object["fix"] = json::Object{{"safe", finding.fix->safe}, {"changes", fixLines(*finding.fix, files)}};
+    object["fix"] = json::Object{{"safe", finding.fix->isSafe()}, {"changes", fixLines(*finding.fix, files)}};
   return object;
 }
 

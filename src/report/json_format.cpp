@@ -30,7 +30,9 @@ json::Value fixOf(const std::optional<Fix>& fix, SourceFiles& files) {
     entry["text"] = jsonText(edit.text);
     edits.push_back(std::move(entry));
   }
-  return json::Object{{"safety", fix->safe ? "safe" : "unsafe"}, {"edits", std::move(edits)}};
+  return json::Object{{"safety", fix->isSafe() ? "safe" : "unsafe"},
+                      {"safe_because", fix->isSafe() ? json::Value(fix->safeBecause) : nullptr},
+                      {"edits", std::move(edits)}};
 }
 
 json::Value findingOf(const Finding& finding, const Results& results, SourceFiles& files) {

@@ -98,7 +98,7 @@ class Writer {
     json::Array changes;
     for (auto& [file, replacements] : byFile)
       changes.push_back(json::Object{{"artifactLocation", artifact(file)}, {"replacements", std::move(replacements)}});
-    return json::Object{{"description", message(fix.safe ? "safe fix" : "unsafe fix: it may change behaviour")},
+    return json::Object{{"description", message(fix.isSafe() ? "safe fix" : "unsafe fix: it may change behaviour")},
                         {"artifactChanges", std::move(changes)}};
   }
 

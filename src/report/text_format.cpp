@@ -131,7 +131,7 @@ void writeSummary(llvm::raw_ostream& out, const Results& results) {
              plural(results.count(Severity::Warning), "warning"));
   const auto fixable = [&](bool safe) {
     return llvm::count_if(results.findings,
-                          [&](const Finding& finding) { return finding.fix && finding.fix->safe == safe; });
+                          [&](const Finding& finding) { return finding.fix && finding.fix->isSafe() == safe; });
   };
   if (fixable(true) > 0) out << fmt(" {0} fixable with --fix.", fixable(true));
   if (fixable(false) > 0)

@@ -5,6 +5,14 @@
 
 namespace cuvet {
 
+/// On `passes`, a rule accounts for Clang's error at exactly `location`: it reports the fault there, or knows that the
+/// compiler accepts the code.
+struct Claim {
+  StringRef rule;
+  SourceLocation location;
+  PassSet passes;
+};
+
 /// What a rule sees of one parse. The parse follows a single pass, but a rule reports every pass on which the
 /// construct is at fault. The engine keeps those that this parse speaks for, and parses again for the others.
 class AstContext : public SourceContext {
@@ -15,10 +23,14 @@ class AstContext : public SourceContext {
   const Nodes nodes;
   const Usage usage;
   const std::vector<Availability> uses;
-  /// Where Clang's errors are accounted for by a rule.
-  std::vector<SourceLocation> claimed;
+  std::vector<Claim> claims;
   /// The candidates, by position, that stand in a macro's expansion.
   std::vector<std::pair<size_t, SourceLocation>> macroReports;
+
+  /// Runs every rule that needs a parse.
+  void runRules();
+
+  void claim(SourceLocation location, const PassSet& where) { claims.push_back({rule_, location, where}); }
 
   using SourceContext::report;
   /// On those of `where` that read this location. `function` is the one it stands in, for the instantiation chain.
@@ -29,7 +41,14 @@ class AstContext : public SourceContext {
   /// Whether device code is generated for the statement.
   bool isEmittedOnDevice(const Place& place) const;
 
+  /// Clang's diagnostics at a location, and those with a note that points at it.
+  ArrayRef<const ClangDiagnostic*> diagnosticsAt(SourceLocation location) const;
+  ArrayRef<const ClangDiagnostic*> diagnosticsPointingAt(SourceLocation location) const;
+
  private:
+  using DiagnosticIndex = llvm::DenseMap<SourceLocation, std::vector<const ClangDiagnostic*>>;
+  DiagnosticIndex byLocation_;
+  DiagnosticIndex byNote_;
   mutable std::optional<llvm::DenseSet<const clang::FunctionDecl*>> emitted_;
 };
 

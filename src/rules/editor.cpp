@@ -122,14 +122,22 @@ Editor& Editor::addPreamble(StringRef lines) {
   return edit(offset, offset, fmt(lines.starts_with("#include") ? "{0}\n" : "\n{0}\n", lines));
 }
 
-std::optional<Fix> replaceToken(const AstContext& context, SourceLocation location, StringRef text, bool safe) {
+std::optional<Fix> includeHeader(const AstContext& context, SourceLocation location, StringRef header) {
   auto editor = Editor::at(context, location);
-  return editor ? std::optional(editor->replace(0, 0, text).finish(safe)) : std::nullopt;
+  if (!editor) return std::nullopt;
+  return editor->addInclude(header).finish("other toolchains read this header here already");
 }
 
-std::optional<Fix> insertBefore(const AstContext& context, SourceLocation location, StringRef text) {
+std::optional<Fix> replaceToken(const AstContext& context, SourceLocation location, StringRef text,
+                                StringRef safeBecause) {
   auto editor = Editor::at(context, location);
-  return editor ? std::optional(editor->insertBefore(0, text).finish()) : std::nullopt;
+  return editor ? std::optional(editor->replace(0, 0, text).finish(safeBecause)) : std::nullopt;
+}
+
+std::optional<Fix> insertBefore(const AstContext& context, SourceLocation location, StringRef text,
+                                StringRef safeBecause) {
+  auto editor = Editor::at(context, location);
+  return editor ? std::optional(editor->insertBefore(0, text).finish(safeBecause)) : std::nullopt;
 }
 
 void dropDisputedFixes(AstContext& context) {

@@ -29,7 +29,8 @@ class Editor {
   Editor& addPreamble(StringRef lines);
   Editor& addInclude(StringRef header) { return addPreamble(fmt("#include <{0}>", header)); }
 
-  Fix finish(bool safe = true) { return {safe, std::move(edits_)}; }
+  /// The fix is unsafe unless it is told why it is safe.
+  Fix finish(StringRef safeBecause = {}) { return {std::move(edits_), safeBecause.str()}; }
 
  private:
   Editor(const FileTrace& file, ArrayRef<Token> tokens, size_t index) : file_(&file), tokens_(tokens), index_(index) {}
@@ -41,10 +42,14 @@ class Editor {
   std::vector<Edit> edits_;
 };
 
+/// A fix that includes `header` before the use at `location`.
+std::optional<Fix> includeHeader(const AstContext& context, SourceLocation location, StringRef header);
 /// A fix that puts `text` for the one token at `location`.
-std::optional<Fix> replaceToken(const AstContext& context, SourceLocation location, StringRef text, bool safe = true);
+std::optional<Fix> replaceToken(const AstContext& context, SourceLocation location, StringRef text,
+                                StringRef safeBecause = {});
 /// A fix that puts `text` before it.
-std::optional<Fix> insertBefore(const AstContext& context, SourceLocation location, StringRef text);
+std::optional<Fix> insertBefore(const AstContext& context, SourceLocation location, StringRef text,
+                                StringRef safeBecause = {});
 
 /// Drops the fixes that edit a macro's definition or argument unless every expansion of it asks for the same edit.
 void dropDisputedFixes(AstContext& context);

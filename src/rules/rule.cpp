@@ -4,6 +4,13 @@
 
 namespace cuvet {
 
+void SourceContext::runRules() {
+  for (const auto& [name, check] : SourceRule::all()) {
+    rule_ = name;
+    check(*this);
+  }
+}
+
 Finding& SourceContext::report(StringRef rule, Location location, const PassSet& where, std::string message) {
   if (where.empty()) return discarded_ = {};
   const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(rule));
@@ -18,13 +25,13 @@ Finding& SourceContext::reportFlag(StringRef rule, std::string flag, const PassS
   return finding;
 }
 
-std::optional<Fix> renameHeader(const Inclusion& inclusion, const std::string& name) {
+std::optional<Fix> renameHeader(const Inclusion& inclusion, const std::string& name, StringRef safeBecause) {
   const std::string& written = inclusion.written.name;
   const size_t offset =
       StringRef(inclusion.from->text).take_front(inclusion.directive->end).find(written, inclusion.directive->begin);
   if (offset == StringRef::npos) return std::nullopt;
-  return Fix{true,
-             {{inclusion.from->path, static_cast<unsigned>(offset), static_cast<unsigned>(written.size()), name}}};
+  return Fix{{{inclusion.from->path, static_cast<unsigned>(offset), static_cast<unsigned>(written.size()), name}},
+             safeBecause.str()};
 }
 
 PassSet SourceContext::withMissingHeaders() const {

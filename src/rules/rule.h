@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "guards/trace.h"
@@ -32,19 +33,28 @@ class SourceContext {
   /// The passes that include a header which could not be found, and so may see anything.
   PassSet withMissingHeaders() const;
 
+  /// Runs every rule that needs no parse.
+  void runRules();
+
+ protected:
+  /// The name of the rule that is running.
+  StringRef rule_;
+
  private:
   Finding discarded_;
 };
 
 /// A fix that makes the directive include `name`, unless a macro names the header.
-std::optional<Fix> renameHeader(const Inclusion& inclusion, const std::string& name);
+std::optional<Fix> renameHeader(const Inclusion& inclusion, const std::string& name, StringRef safeBecause);
 
-/// Each rule's file holds one of these, which registers its function.
+/// Each rule's file holds one of these, which registers its function under its name.
 template <class Context>
 struct Rule {
-  explicit Rule(void (*check)(Context&)) { all().push_back(check); }
-  static std::vector<void (*)(Context&)>& all() {
-    static std::vector<void (*)(Context&)> rules;
+  Rule(StringRef name, void (*check)(Context&)) { all().emplace(name, check); }
+
+  /// In the order of their names, so that no result depends on how the program was linked.
+  static std::multimap<StringRef, void (*)(Context&)>& all() {
+    static std::multimap<StringRef, void (*)(Context&)> rules;
     return rules;
   }
 };

@@ -14,7 +14,8 @@ void report(AstContext& context, SourceLocation location, StringRef name, const 
     Finding& finding = context.report("ambiguous-algorithm", location, isSure ? seeing & sure : seeing - sure,
                                       fmt("`{0}` may be Thrust's or `{1}`", name, twin));
     if (!isSure) finding.severity = Severity::Warning;
-    finding.fix = insertBefore(context, location, "thrust::");
+    finding.fix =
+        insertBefore(context, location, "thrust::", "where the call is not ambiguous, it is Thrust's already");
   }
 }
 
@@ -27,7 +28,9 @@ void check(AstContext& context) {
     if (error.id != diag::err_ovl_ambiguous_call || !cudaFacts().declares("thrust::" + error.name.str()) ||
         !cudaFacts().declares("cuda::std::" + error.name.str()))
       continue;
-    context.claimed.push_back(error.location);
+    if (!llvm::all_of(error.related, [&](SourceLocation candidate) { return context.unit.isInToolkit(candidate); }))
+      continue;
+    context.claim(error.location, context.passes.all());
     report(context, error.location, error.name, local);
   }
   context.nodes.forEach<CallExpr>([&](const CallExpr& call, const Place&) {
@@ -41,7 +44,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("ambiguous-algorithm", check);
 
 }  // namespace
 }  // namespace cuvet

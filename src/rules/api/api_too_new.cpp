@@ -41,7 +41,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("api-too-new", check);
 
 }  // namespace
 }  // namespace cuvet

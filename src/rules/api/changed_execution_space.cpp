@@ -19,7 +19,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("changed-execution-space", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -25,7 +25,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("changed-signature", check);
 
 }  // namespace
 }  // namespace cuvet

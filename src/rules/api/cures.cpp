@@ -36,7 +36,13 @@ class Cure {
   }
 
  private:
-  Fix done() { return editor_.finish(replacement_.safe); }
+  Fix done(bool isSafe = true) {
+    Fix fix = editor_.finish(isSafe ? replacement_.safeBecause : "");
+    if (llvm::any_of(use_.fitting, [](const Declaration& one) { return one.kind == "type"; }))
+      fix.replacedTypes = {name_.str()};
+    return fix;
+  }
+
   bool isOldForm() const { return use_.fittingReleases().intersects(cudaFacts().all().oldest()); }
 
   /// A test, on a macro that comes with the name's own header, that holds from `release` on.
@@ -181,7 +187,8 @@ class Cure {
     const int close = editor_.partner(1);
     if (!editor_[1].is("(") || !isOneOf(editor_[close - 1].text, {"false", "true"}) || !editor_[close - 2].is(","))
       return std::nullopt;
-    return editor_.replace(close - 2, close - 1, "").finish(editor_[close - 1].is("false"));
+    editor_.replace(close - 2, close - 1, "");
+    return done(editor_[close - 1].is("false"));
   }
 
   MaybeFix addMask() {
@@ -196,11 +203,15 @@ class Cure {
     if (isOneOf(editor_[first - 1].text, {"public", "private"})) --first;
     if (!editor_[1].is("<") || last == 1 || containsAny(editor_.file().text, {"argument_type", "result_type"}))
       return std::nullopt;
-    if (editor_[last + 1].is(",") && editor_[first - 1].is(":")) return editor_.replace(first, last + 1, "").finish();
+    if (editor_[last + 1].is(",") && editor_[first - 1].is(":")) {
+      editor_.replace(first, last + 1, "");
+      return done();
+    }
     if (!editor_[last + 1].is("{") || !isOneOf(editor_[first - 1].text, {":", ","}) ||
         StringRef(editor_.text(first - 2, last)).contains('#'))
       return std::nullopt;
-    return editor_.replace(first - 2, last, editor_[first - 2].text).finish();
+    editor_.replace(first - 2, last, editor_[first - 2].text);
+    return done();
   }
 
   MaybeFix guardCase() {
@@ -214,7 +225,8 @@ class Cure {
     if (!editor_[last + 1].startsLine) return std::nullopt;
     std::string condition = fromRelease(firstFailing());
     RE2::Replace(&condition, ">=", "<");
-    return editor_.wrapLines(-1, last, condition).finish();
+    editor_.wrapLines(-1, last, condition);
+    return done();
   }
 
   MaybeFix versionTypedef() {
@@ -227,7 +239,8 @@ class Cure {
         versions[version] = row.fields[0];
     }
     if (versions.empty()) return std::nullopt;
-    return editor_.replace(0, 0, versions.rbegin()->second).finish(/*safe=*/versions.size() == 1);
+    editor_.replace(0, 0, versions.rbegin()->second);
+    return done(versions.size() == 1);
   }
 
   const AstContext& context_;

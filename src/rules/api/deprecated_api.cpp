@@ -48,7 +48,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("deprecated-api", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -24,12 +24,12 @@ void reportLateInclusion(AstContext& context, const Availability& use, PassSet w
   });
   if (refusal == context.unit.diagnostics.end()) return;
   const Inclusion& inclusion = *use.lateInclusion;
+  context.claim(use.use->location, where & inclusion.passes);
   // Clang includes some headers before the first line.
   where = (where & inclusion.passes) - Visibility(context.passes).seeing(cudaFacts(), use.use->name());
   // MSVC may look a template's names up only when it is instantiated.
   if (!refusal->instantiations.empty()) where -= context.passes.windows;
   const std::string header = cudaFacts().supplier(use.fitting, cudaFacts().all()).value_or(inclusion.found.name);
-  context.claimed.push_back(use.use->location);
   Finding& finding = context.report("missing-include", use, where,
                                     fmt("`{0}` is used before <{1}> is included", use.use->name(), header));
   finding.notes.push_back({inclusion.from->locate(*inclusion.directive), "included later at"});
@@ -60,13 +60,12 @@ void check(AstContext& context) {
         context.report("missing-include", use, failing, fmt("`{0}` is used without <{1}>", use.use->name(), *header));
     const bool isEverywhere = (context.passes.coveredBy(family) & context.unit.liveAt(use.use->location))
                                   .isSubsetOf(context.passes.having(family, family.releasesWithHeader(*header)));
-    if (auto editor = isEverywhere ? Editor::at(context, use.use->location) : std::nullopt)
-      finding.fix = editor->addInclude(*header).finish();
+    if (isEverywhere) finding.fix = includeHeader(context, use.use->location, *header);
     finding.help = fmt("add `#include <{0}>`; other headers bring it in with some toolchains only", *header);
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("missing-include", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -26,7 +26,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("removed-api", check);
 
 }  // namespace
 }  // namespace cuvet

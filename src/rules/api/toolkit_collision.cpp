@@ -1,3 +1,5 @@
+#include <clang/Basic/DiagnosticSema.h>
+
 #include "facts/limits.h"
 #include "frontend/spaces.h"
 #include "rules/ast_rule.h"
@@ -7,14 +9,29 @@ namespace {
 
 using namespace clang;
 
+bool isAmbiguity(const ClangDiagnostic& error) {
+  return llvm::is_contained<unsigned>({diag::err_ovl_ambiguous_call, diag::err_ovl_ambiguous_oper_binary,
+                                       diag::err_ovl_ambiguous_oper_unary, diag::err_ambiguous_reference},
+                                      error.id);
+}
+
+/// The errors whose notes point at the declaration: ambiguous uses of it, and clashes with it inside the toolkit.
+std::vector<SourceLocation> errorsCausedBy(const AstContext& context, const NamedDecl& decl) {
+  std::vector<SourceLocation> locations;
+  for (const Decl* redeclaration : decl.redecls()) {
+    for (const ClangDiagnostic* error : context.diagnosticsPointingAt(redeclaration->getLocation())) {
+      const bool involvesToolkit =
+          llvm::any_of(error->related, [&](SourceLocation other) { return context.unit.isInToolkit(other); });
+      if (context.unit.isInToolkit(error->location) || (isAmbiguity(*error) && involvesToolkit))
+        locations.push_back(error->location);
+    }
+  }
+  return locations;
+}
+
 bool isCalled(const AstContext& context, const FunctionDecl& function) {
-  if (function.isReferenced()) return true;
   // An ambiguous call refers to neither candidate.
-  return llvm::any_of(context.unit.diagnostics, [&](const ClangDiagnostic& error) {
-    const StringRef name =
-        function.isOverloadedOperator() ? getOperatorSpelling(function.getOverloadedOperator()) : function.getName();
-    return StringRef(error.message).contains("ambiguous") && StringRef(error.message).contains(fmt("'{0}'", name));
-  });
+  return function.isReferenced() || !errorsCausedBy(context, function).empty();
 }
 
 bool collides(const AstContext& context, const NamedDecl& ours, const Declaration& theirs) {
@@ -35,12 +52,16 @@ bool collides(const AstContext& context, const NamedDecl& ours, const Declaratio
 }
 
 void check(AstContext& context) {
+  // A target without CUDA never reads the toolkit's declaration.
+  const PassSet judged =
+      context.passes.withExactFacts | context.passes.whereTarget([](const Target& target) { return !target.cuda; });
   // Clang drops a type or enumerator that it finds redefined, so those are known only by the error.
   for (const ClangDiagnostic& error : context.unit.diagnostics) {
     if (error.kind != ClangDiagnostic::Kind::Redefinition || context.usage.declared.contains(error.name) ||
         !cudaFacts().declares(error.name))
       continue;
-    context.claimed.push_back(error.location);
+    if (llvm::none_of(error.related, [&](SourceLocation other) { return context.unit.isInToolkit(other); })) continue;
+    context.claim(error.location, judged);
     context.report("toolkit-collision", error.location,
                    context.trace.visibility.seeing(cudaFacts(), error.name) & context.passes.withExactFacts,
                    fmt("`{0}` is also defined by the CUDA toolkit", error.name));
@@ -56,18 +77,15 @@ void check(AstContext& context) {
         releases |= theirs.releases;
       }
       if (releases.empty()) continue;
-      context.claimed.push_back(decl->getLocation());
-      for (const ClangDiagnostic& error : context.unit.diagnostics) {
-        if (isa<FunctionDecl>(decl) && StringRef(error.message).contains("ambiguous"))
-          context.claimed.push_back(error.location);
-      }
+      context.claim(decl->getLocation(), judged);
+      for (const SourceLocation error : errorsCausedBy(context, *decl)) context.claim(error, judged);
       context.report("toolkit-collision", decl->getLocation(), failing - context.passes.lackingBuiltin(name),
                      fmt("`{0}` is also defined by the CUDA toolkit", name));
     }
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("toolkit-collision", check);
 
 }  // namespace
 }  // namespace cuvet

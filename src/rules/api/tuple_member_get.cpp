@@ -21,7 +21,7 @@ std::optional<Fix> callFreeFunction(const AstContext& context, SourceLocation lo
     return std::nullopt;
   const std::string call =
       fmt("thrust::get{0}({1}{2})", tokens.text(1, close), tokens[access].is("->") ? "*" : "", tokens[object].text);
-  return editor->replace(object, close + 2, call).finish(isSafe);
+  return editor->replace(object, close + 2, call).finish(isSafe ? "the free function returns the same element" : "");
 }
 
 void check(AstContext& context) {
@@ -38,7 +38,7 @@ void check(AstContext& context) {
     if (error.name != "get" || error.owner == nullptr || !context.unit.isInToolkit(error.owner->getLocation()) ||
         !error.owner->getName().starts_with("tuple"))
       continue;
-    context.claimed.push_back(error.location);
+    context.claim(error.location, context.passes.coveredBy(cudaFacts()));
     report(error.location, !error.instantiations.empty());
   }
   context.nodes.forEach<MemberExpr>([&](const MemberExpr& access, const Place& place) {
@@ -50,7 +50,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("tuple-member-get", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -16,7 +16,7 @@ void checkToolkitHeader(SourceContext& context, const Inclusion& inclusion, cons
   if (const auto replacement = replacementFor(name)) {
     finding.help = replacement->advice;
     if (cudaFacts().releasesWithHeader(replacement->spelling) == cudaFacts().all())
-      finding.fix = renameHeader(inclusion, replacement->spelling);
+      finding.fix = renameHeader(inclusion, replacement->spelling, replacement->safeBecause);
   }
 
   const CompileCommand& command = context.command;
@@ -68,7 +68,7 @@ void check(SourceContext& context) {
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("unavailable-header", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -42,7 +42,7 @@ void check(SourceContext& context) {
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("header-needs-newer-standard", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -48,7 +48,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("intrinsic-needs-other-arch", check);
 
 }  // namespace
 }  // namespace cuvet

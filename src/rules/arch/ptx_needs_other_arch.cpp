@@ -33,7 +33,7 @@ void check(AstContext& context) {
       [&](const clang::GCCAsmStmt& statement, const Place& place) { checkStatement(context, statement, place); });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("ptx-needs-other-arch", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -19,7 +19,7 @@ std::vector<size_t> unescapedIn(StringRef text) {
 
 /// Nothing unless each of the `count` signs is found in a literal as it is written.
 std::optional<Fix> escapeAll(const AstContext& context, const clang::StringLiteral& literal, size_t count) {
-  Fix fix;
+  Fix fix{.safeBecause = "nvcc emits the same PTX for both spellings"};
   size_t escaped = 0;
   for (const SourceLocation piece : llvm::make_range(literal.tokloc_begin(), literal.tokloc_end())) {
     auto editor = Editor::at(context, piece);
@@ -56,7 +56,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("asm-unescaped-percent", check);
 
 }  // namespace
 }  // namespace cuvet

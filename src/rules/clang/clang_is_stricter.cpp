@@ -53,7 +53,7 @@ void checkDependentBase(AstContext& context, const ClangDiagnostic& error, const
               reachesGcc ? clang | (context.passes.nvcc - context.passes.windows - context.passes.device) : clang,
               fmt("`{0}` is a member of a dependent base, and is used without `this->`", error.name))
       .fix = isa_and_nonnull<CXXMethodDecl>(function) && cast<CXXMethodDecl>(function)->isInstance()
-                 ? insertBefore(context, error.location, "this->")
+                 ? insertBefore(context, error.location, "this->", "it names the member that nvcc finds")
                  : std::nullopt;
 }
 
@@ -65,7 +65,8 @@ void checkTemplateKeyword(AstContext& context, const ClangDiagnostic& warning) {
   Finding& finding = context.report("template-keyword-without-arguments", warning.location, affected,
                                     "`template` stands before a name that has no template arguments");
   auto editor = Editor::at(context, warning.location);
-  if (editor && (*editor)[-1].is("template")) finding.fix = editor->replace(-1, 0, (*editor)[0].text).finish();
+  if (editor && (*editor)[-1].is("template"))
+    finding.fix = editor->replace(-1, 0, (*editor)[0].text).finish("the keyword has no effect here");
 }
 
 void checkRestrict(AstContext& context, const ClangDiagnostic& error, const PassSet& clang) {
@@ -79,7 +80,7 @@ void checkRestrict(AstContext& context, const ClangDiagnostic& error, const Pass
   // It then means something, which the callers may not have honoured.
   if (editor && (*editor)[0].text.contains("restrict") && (*editor)[1].is("*"))
     finding.fix =
-        editor->replace(0, 1, fmt("* {0}{1}", (*editor)[0].text, (*editor)[2].followsSpace ? "" : " ")).finish(false);
+        editor->replace(0, 1, fmt("* {0}{1}", (*editor)[0].text, (*editor)[2].followsSpace ? "" : " ")).finish();
 }
 
 /// nvcc takes `"r"(a) "l"(b)`.
@@ -88,7 +89,7 @@ bool checkAsmComma(AstContext& context, const ClangDiagnostic& error, const Pass
   if (!editor || !(*editor)[0].text.starts_with("\"") || !(*editor)[-1].is(")") || !(*editor)[1].is("(")) return false;
   context
       .report("asm-operands-without-comma", error.location, clang, "a comma is missing between two operands of `asm`")
-      .fix = editor->replace(-1, -1, "),").finish();
+      .fix = editor->replace(-1, -1, "),").finish("nvcc reads the operands as if the comma were there");
   return true;
 }
 
@@ -98,7 +99,8 @@ void checkMissingKeyword(AstContext& context, const ClangDiagnostic& error, Stri
                                       fmt("a name that depends on a template parameter needs `{0}` here", keyword));
     // nvcc does without it wherever the grammar leaves it only one reading.
     if (!isClang) finding.severity = Severity::Warning;
-    finding.fix = insertBefore(context, error.location, keyword.str() + " ");
+    finding.fix =
+        insertBefore(context, error.location, keyword.str() + " ", "it spells out the reading that nvcc takes");
   }
 }
 
@@ -122,7 +124,7 @@ void checkRegister(AstContext& context, const ClangDiagnostic& warning) {
       context.report("register-keyword", warning.location, affected, "C++17 has no `register` variables");
   auto editor = Editor::at(context, warning.location);
   if (editor && (*editor)[0].is("register") && editor->text(0, 1) == fmt("register {0}", (*editor)[1].text))
-    finding.fix = editor->replace(0, 1, (*editor)[1].text).finish();
+    finding.fix = editor->replace(0, 1, (*editor)[1].text).finish("the keyword is a hint that compilers ignore");
 }
 
 void check(AstContext& context) {
@@ -167,11 +169,11 @@ void check(AstContext& context) {
       default:
         continue;
     }
-    context.claimed.push_back(diagnostic.location);
+    context.claim(diagnostic.location, context.passes.all());
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("unqualified-dependent-member", check);
 
 }  // namespace
 }  // namespace cuvet

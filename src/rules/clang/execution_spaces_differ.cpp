@@ -11,7 +11,8 @@ std::optional<Fix> copySpaces(const AstContext& context, const FunctionDecl& pla
   if (plain.getLocation().isMacroID() ||
       isHeaderFile(context.unit.locate(start).file) != StringRef(context.unit.locate(start).file).ends_with(".cuh"))
     return std::nullopt;
-  return insertBefore(context, start, spaces.host ? "__host__ __device__ " : "__device__ ");
+  return insertBefore(context, start, spaces.host ? "__host__ __device__ " : "__device__ ",
+                      "nvcc joins the execution spaces of all declarations");
 }
 
 void check(AstContext& context) {
@@ -38,7 +39,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("execution-spaces-differ", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -119,12 +119,12 @@ void check(AstContext& context) {
     if (failing.empty() || isProvided(context, callee.getName())) continue;
     Finding& finding =
         context.report("missing-include", callee.getLoc(), failing, fmt("`{0}` is used without <{1}>", name, header));
-    if (auto editor = Editor::at(context, callee.getLoc())) finding.fix = editor->addInclude(header).finish();
+    finding.fix = includeHeader(context, callee.getLoc(), header);
     finding.help = fmt("add `#include <{0}>`; other headers bring it in with some toolchains only", header);
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("missing-include", check);
 
 }  // namespace
 }  // namespace cuvet

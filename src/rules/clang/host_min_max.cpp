@@ -22,11 +22,13 @@ void check(AstContext& context) {
         !arguments[0]->getType()->isIntegerType() ||
         !ASTContext::hasSameUnqualifiedType(arguments[0]->getType(), arguments[1]->getType()))
       continue;
-    finding.fix = editor->replace(editor->nameStart(), 0, fmt("(std::{0})", name)).addInclude("algorithm").finish();
+    finding.fix = editor->replace(editor->nameStart(), 0, fmt("(std::{0})", name))
+                      .addInclude("algorithm")
+                      .finish("both arguments have one integer type");
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("host-min-max", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -15,7 +15,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("launch-from-device", check);
 
 }  // namespace
 }  // namespace cuvet

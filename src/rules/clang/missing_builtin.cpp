@@ -36,7 +36,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("missing-builtin", check);
 
 }  // namespace
 }  // namespace cuvet

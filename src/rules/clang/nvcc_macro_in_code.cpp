@@ -7,7 +7,7 @@ void report(AstContext& context, StringRef name, SourceLocation location) {
   if (!startsWithAny(name, {"__CUDACC_VER_", "__CUDA_API_VER_"}) || context.command.definesMacro(name) ||
       !context.unit.isSpeltInProject(location))
     return;
-  if (!context.passes.nvcc.contains(context.unit.pass)) context.claimed.push_back(location);
+  context.claim(location, context.passes.all() - context.passes.nvcc);
   context.report("nvcc-macro-in-code", location, context.passes.all() - context.passes.nvcc,
                  fmt("only nvcc defines `{0}`", name));
 }
@@ -22,7 +22,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("nvcc-macro-in-code", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -59,7 +59,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("shared-with-constructor", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -27,11 +27,11 @@ void check(AstContext& context) {
                                       "device code runs a Thrust algorithm with the parallel policy", place.function);
     // The host's calls of the same function must stay parallel.
     auto editor = spacesOf(*place.function).host ? std::nullopt : Editor::at(context, policy->getLocation());
-    if (editor) finding.fix = editor->replace(editor->nameStart(), 0, "thrust::seq").finish(/*safe=*/false);
+    if (editor) finding.fix = editor->replace(editor->nameStart(), 0, "thrust::seq").finish();
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("thrust-device-policy", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -18,7 +18,7 @@ void check(SourceContext& context) {
                      "CUDA's headers refuse -stdlib=libc++ on x86");
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("libcxx-on-x86", check);
 
 }  // namespace
 }  // namespace cuvet

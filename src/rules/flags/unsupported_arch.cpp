@@ -42,7 +42,7 @@ void check(SourceContext& context) {
   for (const auto& [key, passes] : refused) report(context, key.first, key.second, passes);
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("unsupported-arch", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -41,7 +41,7 @@ void check(SourceContext& context) {
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("unsupported-flag", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -23,7 +23,7 @@ void check(SourceContext& context) {
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("unsupported-host-compiler", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -19,7 +19,7 @@ void check(SourceContext& context) {
                                                     : fmt("-std={0} needs CUDA {1}", name, first->str()));
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("unsupported-standard", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -51,13 +51,16 @@ void check(AstContext& context) {
     return !target.windows && (target.isNvcc() || target.compiler == Compiler::Clang);
   }) - context.withMissingHeaders();
   if (!judged.contains(context.unit.pass)) return;
-  llvm::DenseSet<StringRef> seen;
+  llvm::StringMap<PassSet> seen;
   for (const ClangDiagnostic& error : context.unit.diagnostics) {
     if (error.kind != ClangDiagnostic::Kind::Undeclared || error.name.empty() ||
         !context.unit.isInProject(error.location) || cudaFacts().declares(error.name))
       continue;
-    if (seen.contains(error.name)) context.claimed.push_back(error.location);
-    const auto mention = seen.contains(error.name) ? std::nullopt : skippedMention(context, error.name);
+    if (seen.contains(error.name)) {
+      context.claim(error.location, seen[error.name]);
+      continue;
+    }
+    const auto mention = skippedMention(context, error.name);
     if (!mention) continue;
     // An earlier mention may be a declaration that failed because of this machine's headers.
     const auto first = llvm::find_if(context.unit.tokens, [&](const clang::Token& token) {
@@ -67,16 +70,17 @@ void check(AstContext& context) {
     const bool isCall = first != context.unit.tokens.begin() &&
                         (first - 1)->isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::equal, tok::kw_return);
     if (first->getLocation() != error.location && !isCall) continue;
-    seen.insert(error.name);
-    context.claimed.push_back(error.location);
-    Finding& finding = context.report("declared-behind-guard", error.location, judged - mention->readers,
+    const PassSet lacking = judged - mention->readers;
+    seen[error.name] = lacking;
+    context.claim(error.location, lacking);
+    Finding& finding = context.report("declared-behind-guard", error.location, lacking,
                                       fmt("`{0}` is declared only behind a guard that is false here", error.name));
     llvm::append_values(finding.notes, Note{mention->place, "declared at"},
                         Note{mention->guard, "behind the guard at"});
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("declared-behind-guard", check);
 
 }  // namespace
 }  // namespace cuvet

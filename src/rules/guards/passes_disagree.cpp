@@ -42,7 +42,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("host-and-device-disagree", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -65,7 +65,7 @@ void check(SourceContext& context) {
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("guard-in-wrong-units", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -42,7 +42,7 @@ void check(SourceContext& context) {
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("cuda-arch-on-hip", check);
 
 }  // namespace
 }  // namespace cuvet

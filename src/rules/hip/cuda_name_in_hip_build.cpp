@@ -27,7 +27,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("cuda-name-in-hip-build", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -31,7 +31,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("no-hip-counterpart", check);
 
 }  // namespace
 }  // namespace cuvet

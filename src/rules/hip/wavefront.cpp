@@ -89,7 +89,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("hip-sync-builtins", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -26,11 +26,11 @@ void check(AstContext& context) {
                                       fmt("MSVC takes `{0}` only with /permissive-", word->getName()));
     if (includesCccl) finding.severity = Severity::Warning;
     finding.flag = "+permissive-";
-    finding.fix = replaceToken(context, token.getLocation(), symbol);
+    finding.fix = replaceToken(context, token.getLocation(), symbol, "both spell the same operator");
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("alternative-operator", check);
 
 }  // namespace
 }  // namespace cuvet

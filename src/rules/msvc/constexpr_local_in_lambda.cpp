@@ -28,12 +28,12 @@ void check(AstContext& context) {
     finding.severity = Severity::Warning;
     const auto* owner = dyn_cast_or_null<FunctionDecl>(local->getParentFunctionOrMethod());
     if (owner != nullptr && (!owner->isConstexpr() || isLambdaCallOperator(owner)))
-      finding.fix = insertBefore(context, local->getBeginLoc(), "static ");
-    if (finding.fix) finding.fix->safe = owner != nullptr && !isLambdaCallOperator(owner);
+      finding.fix = insertBefore(context, local->getBeginLoc(), "static ",
+                                 isLambdaCallOperator(owner) ? "" : "a constant has one value in every call");
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("constexpr-local-in-lambda", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -38,7 +38,7 @@ void check(SourceContext& context) {
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("cplusplus-macro", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -12,7 +12,8 @@ std::optional<Fix> makeConstexpr(const AstContext& context, const VarDecl& varia
       !variable.getInit()->isCXX11ConstantExpr(context.unit.context()))
     return std::nullopt;
   for (int position = 0; position < 3; ++position) {
-    if ((*editor)[position].is("const")) return editor->replace(position, position, "constexpr").finish();
+    if ((*editor)[position].is("const"))
+      return editor->replace(position, position, "constexpr").finish("the variable keeps its type and value");
   }
   return std::nullopt;
 }
@@ -34,7 +35,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("float-constant-in-device-code", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -41,7 +41,8 @@ void checkWords(AstContext& context) {
     Finding& finding = context.report("gnu-extension", token.getLocation(), context.passes.msvc,
                                       fmt("MSVC has no `{0}`", extension->word));
     finding.help = extension->advice;
-    if (!extension->portable.empty()) finding.fix = replaceToken(context, token.getLocation(), extension->portable);
+    if (!extension->portable.empty())
+      finding.fix = replaceToken(context, token.getLocation(), extension->portable, "both spell the same keyword");
   }
 }
 
@@ -83,7 +84,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("gnu-extension", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -72,7 +72,7 @@ void checkTensorAccess(AstContext& context) {
     context
         .report("long-is-32-bits", tokens[index].getLocation(), context.passes.windows,
                 fmt("PyTorch has no `{0}<long>` on Windows", member))
-        .fix = replaceToken(context, tokens[index].getLocation(), "int64_t", /*safe=*/false);
+        .fix = replaceToken(context, tokens[index].getLocation(), "int64_t");
   }
 }
 
@@ -116,7 +116,7 @@ void check(AstContext& context) {
                         ->replace(0, 0,
                                   (*literal)[0].text.rtrim("uUlL").str() +
                                       (shift.getLHS()->getType()->isUnsignedIntegerType() ? "ULL" : "LL"))
-                        .finish(false);
+                        .finish();
   });
   context.nodes.forEach<ExplicitCastExpr>([&](const ExplicitCastExpr& cast, const Place& place) {
     if (!isWritten(place) || cast.getCastKind() != CK_PointerToIntegral ||
@@ -127,7 +127,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("long-is-32-bits", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -50,7 +50,7 @@ void check(SourceContext& context) {
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("macro-breaks-windows-header", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -46,11 +46,12 @@ void check(AstContext& context) {
     if (!editor || use.definition->getNumTokens() != 1) continue;
     const std::string value = Lexer::getSpelling(use.definition->tokens().front(), context.unit.sources(),
                                                  context.unit.context().getLangOpts());
-    finding.fix = editor->addPreamble(fmt("#ifndef {0}\n#define {0} {1}\n#endif", use.name, value)).finish();
+    finding.fix = editor->addPreamble(fmt("#ifndef {0}\n#define {0} {1}\n#endif", use.name, value))
+                      .finish("it is the C library's own value, and only stands in where that is missing");
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("math-constants", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -27,11 +27,11 @@ void check(AstContext& context) {
         .report(
             "member-template-on-auto", member.getMemberLoc(), affected,
             fmt("nvcc with MSVC does not see that `{0}` is a template here", member.getMemberDecl()->getNameAsString()))
-        .fix = insertBefore(context, member.getMemberLoc(), "template ");
+        .fix = insertBefore(context, member.getMemberLoc(), "template ", "the name is a template already");
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("member-template-on-auto", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -50,11 +50,11 @@ void check(AstContext& context) {
         fmt("`std::{0}` is used without <{1}>, which MSVC's other headers may not bring in", name, header));
     finding.severity = Severity::Warning;
     finding.help = fmt("add `#include <{0}>`", header);
-    if (auto editor = Editor::at(context, use.use->location)) finding.fix = editor->addInclude(header).finish();
+    finding.fix = includeHeader(context, use.use->location, header);
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("msvc-standard-library", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -17,12 +17,11 @@ std::optional<Fix> cure(const AstContext& context, const AlignedAttr& attribute)
     const int last = (*use)[close + 1].is(";") ? close + 1 : close;
     if ((*use)[0].startsLine && (*use)[1].is("(") && ((*use)[last + 1].startsLine || (*use)[last + 1].text.empty()) &&
         !(*use)[0].is("__align__"))
-      return use->wrapLines(0, last, "!defined(_WIN32)").finish(false);
+      return use->wrapLines(0, last, "!defined(_WIN32)").finish();
   }
   const auto* literal = dyn_cast<IntegerLiteral>(attribute.getAlignmentExpr()->IgnoreParenImpCasts());
-  return literal != nullptr
-             ? replaceToken(context, literal->getLocation(), std::to_string(kWindowsLimit), /*safe=*/false)
-             : std::nullopt;
+  return literal != nullptr ? replaceToken(context, literal->getLocation(), std::to_string(kWindowsLimit))
+                            : std::nullopt;
 }
 
 void check(AstContext& context) {
@@ -61,7 +60,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("over-aligned", check);
 
 }  // namespace
 }  // namespace cuvet

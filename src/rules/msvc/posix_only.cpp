@@ -81,11 +81,11 @@ void check(AstContext& context) {
     // A type of two words cannot be called like a function.
     const bool isCast = isOneOf((*editor)[1].text, {"(", "{"}) && spelling.contains(' ');
     if (!isCast && editor->nameStart() == 0 && (*editor)[0].is(name))
-      finding.fix = editor->replace(0, 0, spelling).finish(safe);
+      finding.fix = editor->replace(0, 0, spelling).finish(safe ? "the typedef stands for this type" : "");
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("posix-only", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -30,7 +30,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("restrict-mismatch", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -93,7 +93,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("traditional-preprocessor", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -15,7 +15,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("variable-length-array", check);
 
 }  // namespace
 }  // namespace cuvet

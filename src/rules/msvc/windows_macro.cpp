@@ -72,11 +72,13 @@ void check(AstContext& context) {
     finding.help = fmt("define NOMINMAX before including <windows.h>, or write `(std::{0})(a, b)`", name);
     auto editor = Editor::at(context, location);
     if (editor && editor->nameStart() < -1 && !(*editor)[editor->nameStart()].is("::"))
-      finding.fix = editor->insertBefore(editor->nameStart(), "(").insertBefore(1, ")").finish();
+      finding.fix = editor->insertBefore(editor->nameStart(), "(")
+                        .insertBefore(1, ")")
+                        .finish("brackets around a qualified name change nothing");
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("windows-macro", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -35,7 +35,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("device-lambda-result", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -107,7 +107,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("constexpr-call-needs-flag", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -88,7 +88,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("extended-lambda-needs-flag", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -55,7 +55,7 @@ void check(AstContext& context) {
   });
 }
 
-const AstRule kRule(check);
+const AstRule kRule("needs-relocatable-device-code", check);
 
 }  // namespace
 }  // namespace cuvet

@@ -32,7 +32,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("static-shared-memory-limit", check);
 
 }  // namespace
 }  // namespace cuvet

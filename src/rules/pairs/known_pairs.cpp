@@ -102,8 +102,8 @@ void checkNames(AstContext& context) {
   }
 }
 
-const SourceRule kRule(check);
-const AstRule kNameRule(checkNames);
+const SourceRule kRule("triggers", check);
+const AstRule kNameRule("triggers", checkNames);
 
 }  // namespace
 }  // namespace cuvet

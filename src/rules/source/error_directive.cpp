@@ -26,7 +26,7 @@ void check(SourceContext& context) {
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("error-directive", check);
 
 }  // namespace
 }  // namespace cuvet

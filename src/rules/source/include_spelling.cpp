@@ -14,11 +14,11 @@ void check(SourceContext& context) {
         context.report("include-spelling", from.source->locate(directive),
                        (inclusion.passes & from.reaching(directive)) - context.passes.windows,
                        fmt("only Windows takes `{0}` for `{1}`", inclusion.written.name, inclusion.found.name));
-    finding.fix = renameHeader(inclusion, inclusion.found.name);
+    finding.fix = renameHeader(inclusion, inclusion.found.name, "it names the file that Windows opens");
   }
 }
 
-const SourceRule kRule(check);
+const SourceRule kRule("include-spelling", check);
 
 }  // namespace
 }  // namespace cuvet

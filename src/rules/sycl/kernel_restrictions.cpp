@@ -77,7 +77,7 @@ void check(AstContext& context) {
   }
 }
 
-const AstRule kRule(check);
+const AstRule kRule("sycl-nonconst-global", check);
 
 }  // namespace
 }  // namespace cuvet
