@@ -36,6 +36,8 @@ ALIASES = {
     "hip": "hip@5.7",
 }
 EXPECTATION = re.compile(r"// (next: |command: )?(error|warning|note)\[([\w-]+)\] on (.+?)(?= //|$)")
+# A target without facts or headers is `unknown` whatever the code.
+LIMIT_OF_TARGET = "so only some faults can be seen"
 problems = []
 
 
@@ -71,7 +73,8 @@ class Group:
 
     def check(self):
         report = self.cuvet("check")
-        problems.extend(f"{entry['file']}: {entry['reason']}" for entry in report["unanalyzed"] if entry["file"] != ".")
+        gaps = [entry for entry in report["unanalyzed"] if not entry["reason"].endswith(LIMIT_OF_TARGET)]
+        problems.extend(f"{entry['file']}: {entry['reason']}" for entry in gaps)
         return report["findings"]
 
     def replay(self, findings, stage):

@@ -6,14 +6,20 @@
 //  3. So an error is reported for another target only after a pass of that target has been parsed and shows it too.
 //
 // Clean code costs the parses of step 1 however many targets there are, and no error rests on a guess.
+//
+// Clang's own errors go to the explainers. Whatever they do not account for is an open entry of the ledger.
 
 #include "check/analysis.h"
 
-#include "facts/knowledge.h"
-#include "frontend/cascades.h"
+#include "check/error_book.h"
+#include "check/quoted_edits.h"
+#include "check/refusals.h"
+#include "check/unread_arms.h"
+#include "frontend/diagnostics.h"
+#include "frontend/preamble_effects.h"
 #include "frontend/spaces.h"
 #include "guards/classes.h"
-#include "rules/ast_rule.h"
+#include "rules/editor.h"
 #include "support/files.h"
 #include "toolchains/packages.h"
 
@@ -22,80 +28,71 @@ namespace {
 
 constexpr size_t kParseLimit = 64;
 
-using Spans = std::vector<std::pair<Location, Location>>;
+/// The lines, each with its file, of the templates that a kernel may instantiate.
+using DeviceTemplates = std::set<std::pair<std::string, unsigned>>;
 
-/// The first and last place of each template that a kernel may instantiate.
-Spans deviceTemplatesIn(const AstContext& context) {
-  Spans spans;
+DeviceTemplates deviceTemplatesIn(const AstContext& context) {
+  DeviceTemplates lines;
   context.nodes.forEachDecl<clang::FunctionDecl>([&](const clang::FunctionDecl& function) {
-    if (function.isDependentContext() && function.doesThisDeclarationHaveABody() &&
-        (spacesOf(function).runsOnDevice() || function.isConstexpr()))
-      spans.emplace_back(context.unit.locate(function.getBeginLoc()), context.unit.locate(function.getEndLoc()));
+    if (!function.isDependentContext() || !function.doesThisDeclarationHaveABody() ||
+        (!spacesOf(function).runsOnDevice() && !function.isConstexpr()))
+      return;
+    const Location first = context.unit.locate(function.getBeginLoc());
+    const unsigned last = context.unit.locate(function.getEndLoc()).line;
+    for (unsigned line = first.line; line <= last; ++line) lines.emplace(first.file, line);
   });
-  return spans;
+  return lines;
+}
+
+std::set<std::string> typesReplacedBy(const std::deque<Candidate>& candidates) {
+  std::set<std::string> types;
+  for (const Candidate& candidate : candidates) {
+    if (const auto& fix = candidate.finding.fix) types.insert(fix->replacedTypes.begin(), fix->replacedTypes.end());
+  }
+  return types;
 }
 
 class Analyser {
  public:
-  Analyser(const Trace& trace, const Dialect& dialect, std::string preamble)
+  Analyser(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble, Detail detail)
       : trace_(trace),
         passes_(trace.passes),
         dialect_(dialect),
-        preamble_(std::move(preamble)),
+        preamble_(preamble),
+        detail_(detail),
         classes_(trace),
-        native_(nativePasses(passes_, dialect.release)) {}
+        native_(nativePasses(passes_, dialect.release)),
+        source_(trace),
+        book_(passes_, detail),
+        arms_(trace) {}
 
   Expected<Analysis> run() {
-    SourceContext source(trace_);
-    source.runRules();
-    for (Candidate& candidate : source.candidates)
-      emit(std::move(candidate.finding), candidate.passes, analysis_.findings);
-    for (const Inclusion& inclusion : trace_.inclusions) {
-      const std::string where =
-          inclusion.directive == nullptr ? "-include" : describe(inclusion.from->locate(*inclusion.directive));
-      giveUp(trace_.passesMissing(inclusion),
-             fmt("cannot find `{0}` ({1}){2}", inclusion.written.name, where, howToGet(inclusion.written.name)));
-    }
+    source_.runRules();
+    for (const Candidate& candidate : source_.candidates) emit(candidate.finding, candidate.passes, analysis_.findings);
+    listMissingIncludes();
     for (const PassSet& members : classes_.cover(native_)) {
       if (Error error = parse(members)) return error;
     }
-    while (const PassSet* members = classWithUnconfirmedError()) {
-      if (Error error = parse(*members)) return error;
+    while (const auto pass = nextPassToParse()) {
+      if (Error error = parse(classes_.of(*pass))) return error;
     }
-    for (Sighting& sighting : llvm::make_second_range(sightings_)) {
-      const bool needsProof = sighting.finding.severity == Severity::Error && sighting.kind == Sighting::Kind::Finding;
-      const PassSet passes = sighting.confirmed | (needsProof ? PassSet() : sighting.likely - parsed_);
-      if (sighting.kind == Sighting::Kind::Problem) {
-        giveUp(passes, fmt("{0}: {1}", describe(sighting.finding.location), sighting.finding.message));
-      } else {
-        emit(std::move(sighting.finding), passes,
-             sighting.kind == Sighting::Kind::Refusal ? analysis_.refusals : analysis_.findings);
-      }
-    }
+    for (Sighting& sighting : llvm::make_second_range(sightings_)) settle(sighting);
+    listUnreadArms();
+    book_.finish(parsed_, analysis_);
     return std::move(analysis_);
   }
 
  private:
   struct Sighting {
-    /// A problem is the first of a parse's errors that no rule accounts for.
-    enum class Kind : uint8_t { Finding, Problem, Refusal };
-
     Finding finding;
     PassSet confirmed;
     PassSet likely;
-    Kind kind = Kind::Finding;
+    bool isRefusal = false;
     bool mayNeedKernels = false;
+
+    bool needsProof() const { return finding.severity == Severity::Error && !isRefusal; }
   };
-
   using Key = std::tuple<Location, std::string, Severity, std::string>;
-
-  static Key keyOf(const Finding& finding) {
-    return {finding.location, finding.rule, finding.severity, finding.message};
-  }
-
-  static std::string describe(const Location& location) {
-    return fmt("{0}:{1}", displayPath(location.file), location.line);
-  }
 
   std::string howToGet(StringRef header) const {
     const CudaLibrary* library = libraryWithHeader(header);
@@ -104,9 +101,46 @@ class Analyser {
                : fmt("; run `cuvet toolchain install cuda@{0} --with {1}`", dialect_.release.str(), library->name);
   }
 
-  void giveUp(const PassSet& passes, std::string reason) {
-    if (!passes.empty())
-      analysis_.unanalyzed.push_back({passes_.command().file, std::move(reason), passes_.targetsOf(passes)});
+  void reportMissing(StringRef header, const Location& place, const PassSet& passes) {
+    const std::string where = place.line == 0 ? "-include" : describeLine(place);
+    book_.giveUp(passes, fmt("cannot find `{0}` ({1}){2}", header, where, howToGet(header)), place,
+                 fmt("missing header {0}", header));
+  }
+
+  void listMissingIncludes() {
+    const PassSet sycl = passes_.whereTarget([](const Target& target) { return target.compiler == Compiler::Dpcpp; });
+    for (const Inclusion& inclusion : trace_.inclusions) {
+      const Location place = inclusion.directive == nullptr ? Location() : inclusion.from->locate(*inclusion.directive);
+      const StringRef header = inclusion.written.name;
+      PassSet missing = trace_.passesMissing(inclusion);
+      if (inclusion.found.kind == FoundHeader::Kind::OtherVendor) {
+        book_.giveUp(missing & sycl, fmt("`{0}` is not read, so only some faults can be seen", header), place);
+        missing -= sycl;
+      }
+      reportMissing(header, place, missing);
+    }
+  }
+
+  /// The trace has not seen these: a library asked for them, or a condition that it could not decide held.
+  void listHeadersThatClangMissed(const ParsedUnit& unit, const PassSet& members) {
+    for (const auto& [location, header] : unit.missingHeaders) {
+      const SourceLocation include = includedAt(unit, location);
+      const Location place = include.isValid() ? unit.locate(include) : Location();
+      if (cudaFacts().hasHeader(header)) {
+        book_.explain(Explainer::OtherRelease, place, fmt("cannot find `{0}`", header), members);
+      } else {
+        reportMissing(header, place, include.isValid() ? unit.liveAt(include) : passes_.all());
+      }
+    }
+  }
+
+  void listUnreadArms() {
+    for (const Stretch& stretch : arms_.list()) {
+      book_.explain(Explainer::UndecidedCondition, stretch.place, "an arm was not parsed", stretch.doubtful);
+      book_.giveUp(stretch.passes - stretch.doubtful - source_.withMissingHeaders() - beyondLimit_,
+                   fmt("{0}: no parse read the code after this directive", describeLine(stretch.place)), stretch.place,
+                   "unread arm");
+    }
   }
 
   void emit(Finding finding, const PassSet& passes, std::vector<Finding>& list) {
@@ -120,12 +154,24 @@ class Analyser {
     list.push_back(std::move(finding));
   }
 
-  Sighting& record(const Candidate& candidate, const PassSet& members, Sighting::Kind kind = Sighting::Kind::Finding) {
+  void settle(Sighting& sighting) {
+    PassSet passes = sighting.confirmed;
+    if (sighting.needsProof()) {
+      book_.explain(Explainer::NotShown, sighting.finding.location, sighting.finding.message,
+                    sighting.likely - passes_.wholeTargets(sighting.confirmed));
+    } else {
+      passes |= sighting.likely - parsed_;
+    }
+    emit(std::move(sighting.finding), passes, sighting.isRefusal ? analysis_.refusals : analysis_.findings);
+  }
+
+  Sighting& record(const Candidate& candidate, const PassSet& members) {
     const Finding& finding = candidate.finding;
-    const auto [entry, isNew] = sightings_.try_emplace(keyOf(finding));
+    const auto [entry, isNew] =
+        sightings_.try_emplace({finding.location, finding.rule, finding.severity, finding.message});
     Sighting& sighting = entry->second;
-    if (isNew) sighting = {finding, {}, {}, kind};
-    if (sighting.finding.fix != finding.fix) sighting.finding.fix.reset();
+    if (isNew) sighting.finding = finding;
+    reconcileFixes(sighting.finding.fix, finding.fix);
     sighting.confirmed |= candidate.passes & members;
     sighting.likely |= candidate.passes;
     return sighting;
@@ -133,100 +179,121 @@ class Analyser {
 
   void recordCandidates(const AstContext& context, const PassSet& members) {
     const auto isError = [](const Candidate& candidate) { return candidate.finding.severity == Severity::Error; };
-    const Spans templates = llvm::any_of(context.candidates, isError) ? deviceTemplatesIn(context) : Spans();
+    const DeviceTemplates templates =
+        llvm::any_of(context.candidates, isError) ? deviceTemplatesIn(context) : DeviceTemplates();
     for (const Candidate& candidate : context.candidates) {
       const Location& place = candidate.finding.location;
-      record(candidate, members).mayNeedKernels |= llvm::any_of(templates, [&](const auto& span) {
-        return span.first.file == place.file && span.first.line <= place.line && place.line <= span.second.line;
-      });
+      record(candidate, members).mayNeedKernels |= templates.contains({place.file, place.line});
     }
   }
 
-  const PassSet* classWithUnconfirmedError() const {
+  std::optional<size_t> nextPassToParse() const {
     for (const Sighting& sighting : llvm::make_second_range(sightings_)) {
-      if (sighting.kind != Sighting::Kind::Finding || sighting.finding.severity != Severity::Error ||
-          sighting.likely.isSubsetOf(parsed_))
-        continue;
-      // One pass that was expected to show it settles its target, whether it did or not, if that parse could have.
+      if (!sighting.needsProof() || sighting.likely.isSubsetOf(parsed_)) continue;
+      // Parse at most one pass of a target to confirm an error. A host parse skips kernel bodies, so it cannot settle
+      // an error inside one.
       const PassSet& able = sighting.mayNeedKernels ? parsedWithKernels_ : parsed_;
       const PassSet settled = passes_.wholeTargets(sighting.confirmed | (sighting.likely & able));
       const PassSet open = sighting.likely - parsed_ - settled;
-      if (!open.empty()) return &classes_.of(open.first());
+      if (!open.empty()) return open.first();
     }
-    return nullptr;
+    return book_.passInDoubt(parsed_);
   }
 
-  /// False if the parse must be done again without the preamble.
-  bool inspect(const ParsedUnit& unit, const PassSet& members) {
+  /// The libraries' headers that a macro of the project rewrote, and whose bodies have not been parsed. Those of other
+  /// libraries are left out, since a macro is how they are configured.
+  std::set<std::string> rewrittenHeadersOf(const ParsedUnit& unit) const {
+    std::set<std::string> headers = unit.rewrittenHeaders;
+    std::erase_if(headers, [&](const std::string& header) {
+      const std::string path = realPath(header);
+      return llvm::any_of(llvm::make_first_range(trace_.files),
+                          [&](const SourceFile* file) { return file->path == path; });
+    });
+    return headers;
+  }
+
+  /// False if the parse must be done again, as `request` then says.
+  bool inspect(const ParsedUnit& unit, const PassSet& members, ParseRequest& request) {
+    if (auto headers = rewrittenHeadersOf(unit); !headers.empty() && request.bodiesIn.empty()) {
+      request.bodiesIn = std::move(headers);
+      request.preamble = nullptr;
+      return false;
+    }
     AstContext context(unit);
     context.runRules();
-    std::vector<SourceLocation> claimed;
-    for (const Claim& claim : context.claims) {
-      if (claim.passes.contains(unit.pass)) claimed.push_back(claim.location);
-    }
-    // With a header missing the file is incomplete already, and errors are to be expected.
-    const bool lacksHeader = context.withMissingHeaders().contains(unit.pass);
-    const auto errors = lacksHeader ? std::vector<const ClangDiagnostic*>()
-                                    : unexplainedErrors(unit, context.nodes, context.uses, claimed);
+    dropDisputedFixes(context);
+    demoteEditsOfQuotedTokens(context);
+    const std::vector<Account> accounts = accountForErrors(context, source_.candidates);
+    const auto firstOpen =
+        llvm::find_if(accounts, [&](const Account& one) { return !members.isSubsetOf(one.explained); });
+    const bool hasOpenError = firstOpen != accounts.end();
     const bool isDoubtful = llvm::any_of(
         context.uses, [](const Availability& use) { return use.contradictsFacts || use.lateInclusion != nullptr; });
-    if (unit.usedPreamble && (isDoubtful || (!errors.empty() && mayComeOfPreamble(unit, *errors.front()))))
-      return false;
-    if (!unit.usedPreamble && (isDoubtful || errors.empty())) preamble_.clear();
-    recordCandidates(context, members);
-    for (const std::string& header : lacksHeader || !native_.intersects(members) ? Strings() : unit.missingHeaders) {
-      if (!cudaFacts().hasHeader(header) && !errors.empty()) giveUp(members, fmt("cannot find `{0}`", header));
+    if (unit.preamble != nullptr) {
+      const bool hasNewError = hasOpenError && !book_.isOpen(unit, *firstOpen);
+      const bool hasLostOut = isDoubtful || preambleMayHideErrors(unit, context.nodes);
+      if (hasLostOut || hasNewError) {
+        request.preamble = nullptr;
+        if (hasLostOut) preamble_ = nullptr;
+        return false;
+      }
+    } else if (!hasOpenError) {
+      // The error was the preamble's own doing, and would be so in the next parse too.
+      preamble_ = nullptr;
     }
+
+    recordCandidates(context, members);
+    book_.add(unit, accounts, members);
     // Later errors may only follow from the first.
-    if (!errors.empty()) recordProblem(context, *errors.front(), members);
+    if (auto refusal = hasOpenError ? refusalByToolkit(context, firstOpen->error) : std::nullopt)
+      record({std::move(*refusal), unit.liveAt(firstOpen->place) | members}, members).isRefusal = true;
+    listHeadersThatClangMissed(unit, members);
+    arms_.markRead(unit);
+    analysis_.parses.push_back({passes_.command().file, describeParse(unit, members), passes_.targetsOf(members)});
+    if (detail_ == Detail::Meaning) {
+      analysis_.meanings.push_back(meaningOf(unit, context.nodes, typesReplacedBy(context.candidates)));
+      analysis_.meanings.back().passes.assign(members.begin(), members.end());
+    }
     return true;
   }
 
-  static Finding problemFor(const ParsedUnit& unit, const ClangDiagnostic& error) {
-    return {
-        .severity = Severity::Warning, .location = unit.locate(projectLocation(unit, error)), .message = error.message};
-  }
-
-  bool mayComeOfPreamble(const ParsedUnit& unit, const ClangDiagnostic& error) const {
-    return !sightings_.contains(keyOf(problemFor(unit, error)));
-  }
-
-  void recordProblem(const AstContext& context, const ClangDiagnostic& error, const PassSet& members) {
-    const ParsedUnit& unit = context.unit;
-    Candidate problem{problemFor(unit, error), unit.liveAt(projectLocation(unit, error)) | members};
-    record(problem, members, Sighting::Kind::Problem);
-    if (!isRefusedByToolkit(unit, error)) return;
-    const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed("changed-interface"));
-    problem.finding.rule = entry.name;
-    problem.finding.help = entry.help;
-    problem.finding.severity = isInUnusedTemplate(unit, context.nodes, error) ? Severity::Warning : Severity::Error;
-    record(problem, members, Sighting::Kind::Refusal);
+  std::string describeParse(const ParsedUnit& unit, const PassSet& members) const {
+    StringRef sides = members.intersects(passes_.device) ? "host and device code" : "host code";
+    if (members.isSubsetOf(passes_.device)) sides = "device code";
+    return fmt("{0}, with {1} headers of CUDA {2}", sides, unit.preamble != nullptr ? "shared" : "the",
+               dialect_.release.str());
   }
 
   Error parse(const PassSet& members) {
     parsed_ |= members;
     if (++parses_ > kParseLimit) {
-      giveUp(members, fmt("its guards need more than {0} parses; check fewer targets at a time", kParseLimit));
+      beyondLimit_ |= members;
+      book_.giveUp(members, fmt("its guards need more than {0} parses; check fewer targets at a time", kParseLimit));
       return Error::success();
     }
     ParseRequest request{(members.intersects(native_) ? members & native_ : members).first(), preamble_,
                          members.intersects(passes_.device)};
     if (request.instantiatesKernels) parsedWithKernels_ |= members;
-    bool done = false;
-    const auto visit = [&](const ParsedUnit& unit) { done = inspect(unit, members); };
-    if (Error error = parseUnit(trace_, dialect_, request, visit)) return error;
-    request.preamble.clear();
-    return done ? Error::success() : parseUnit(trace_, dialect_, request, visit);
+    for (bool done = false; !done;) {
+      const auto visit = [&](const ParsedUnit& unit) { done = inspect(unit, members, request); };
+      if (Error error = parseUnit(trace_, dialect_, request, visit)) return error;
+    }
+    return Error::success();
   }
 
   const Trace& trace_;
   const Passes& passes_;
   const Dialect& dialect_;
-  std::string preamble_;
+  const BuiltPreamble* preamble_;
+  Detail detail_;
   PassClasses classes_;
   PassSet native_;
+  SourceContext source_;
+  ErrorBook book_;
+  UnreadArms arms_;
   PassSet parsed_;
   PassSet parsedWithKernels_;
+  PassSet beyondLimit_;
   size_t parses_ = 0;
   std::map<Key, Sighting> sightings_;
   Analysis analysis_;
@@ -244,18 +311,20 @@ PassSet nativePasses(const Passes& passes, Version localRelease) {
 }
 
 llvm::json::Value toJSON(const Analysis& analysis) {
-  return llvm::json::Object{
-      {"findings", analysis.findings}, {"unanalyzed", analysis.unanalyzed}, {"refusals", analysis.refusals}};
+  return llvm::json::Object{{"ledger", toJSON(static_cast<const Ledger&>(analysis))},
+                            {"refusals", analysis.refusals},
+                            {"laterErrors", analysis.laterErrors},
+                            {"meanings", analysis.meanings}};
 }
 
 bool fromJSON(const llvm::json::Value& value, Analysis& analysis, llvm::json::Path path) {
   llvm::json::ObjectMapper fields(value, path);
-  return fields && fields.map("findings", analysis.findings) && fields.map("unanalyzed", analysis.unanalyzed) &&
-         fields.map("refusals", analysis.refusals);
+  return fields && fields.map("ledger", static_cast<Ledger&>(analysis)) && fields.map("refusals", analysis.refusals) &&
+         fields.mapOptional("laterErrors", analysis.laterErrors) && fields.mapOptional("meanings", analysis.meanings);
 }
 
-Expected<Analysis> analyse(const Trace& trace, const Dialect& dialect, const std::string& preamble) {
-  return Analyser(trace, dialect, preamble).run();
+Expected<Analysis> analyse(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble, Detail detail) {
+  return Analyser(trace, dialect, preamble, detail).run();
 }
 
 }  // namespace cuvet

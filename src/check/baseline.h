@@ -7,9 +7,10 @@ namespace cuvet {
 
 constexpr const char* kBaselineName = "cuvet-baseline.json";
 
-/// Accepts every finding of `results`. What the file accepts in sources that this run did not read stays.
+/// Accepts every finding and open entry of `results`. What the file accepts in sources that this run did not read
+/// stays.
 Error writeBaseline(const std::string& path, const Results& results, SourceFiles& files);
-/// Takes the findings that the file accepts out of `results`. Their targets still count as failing.
+/// Takes what the file accepts out of the findings and open entries. It still counts for the verdicts.
 Error applyBaseline(const std::string& path, Results& results, SourceFiles& files);
 
 }  // namespace cuvet

@@ -3,56 +3,13 @@
 #include "check/baseline.h"
 #include "check/flag_policy.h"
 #include "check/second_reading.h"
+#include "check/suppressing.h"
+#include "check/targets_without_facts.h"
+#include "check/toolkits.h"
 #include "check/windows_policy.h"
-#include "facts/knowledge.h"
-#include "facts/limits.h"
-#include "project/suppressions.h"
-#include "support/files.h"
 
 namespace cuvet {
 namespace {
-
-Finding commentFinding(StringRef rule, const Suppression& suppression, std::string message, const Project& project) {
-  return {.rule = rule.str(),
-          .severity = Severity::Warning,
-          .location = suppression.location,
-          .message = std::move(message),
-          .help = findKnowledge(rule)->help,
-          .targets = TargetSet::below(project.targets.size())};
-}
-
-/// Whether this run saw every finding that a comment in the file could be there for.
-bool sawEverythingIn(const SourceFile& file, const Project& project, const Results& results,
-                     const RunOptions& options) {
-  if (project.overridesTargets) return false;
-  if (!llvm::binary_search(results.files, file.path))
-    return project.isWhole && !options.changedFiles && results.unanalyzed.empty();
-  return llvm::none_of(results.unanalyzed, [&](const Unanalyzed& entry) { return entry.file == file.path; });
-}
-
-void applySuppressions(const std::set<const SourceFile*>& files, const Project& project, const RunOptions& options,
-                       Results& results) {
-  std::vector<Finding> mistakes;
-  std::vector<Suppression> all;
-  for (const SourceFile* file : files) {
-    for (const Suppression& suppression : suppressionsIn(*file)) {
-      Error error = suppression.selector.empty() ? failure("name the rule, as in `cuvet: ignore[removed-api]`")
-                                                 : checkRuleSelector(suppression.selector);
-      if (error) {
-        mistakes.push_back(commentFinding("bad-suppression", suppression, toString(std::move(error)), project));
-      } else if (sawEverythingIn(*file, project, results, options) &&
-                 llvm::none_of(results.findings, [&](const Finding& finding) { return suppression.covers(finding); })) {
-        mistakes.push_back(commentFinding("unused-suppression", suppression,
-                                          fmt("nothing here needs `{0}` suppressed", suppression.selector), project));
-      }
-      all.push_back(suppression);
-    }
-  }
-  llvm::erase_if(results.findings, [&](const Finding& finding) {
-    return llvm::any_of(all, [&](const Suppression& one) { return one.covers(finding); });
-  });
-  llvm::append_range(results.findings, mistakes);
-}
 
 std::string adviseSecondToolkit(Version first) {
   return fmt(
@@ -61,83 +18,117 @@ std::string adviseSecondToolkit(Version first) {
       first.str(), first.major == 12 ? "13.0" : "12.9");
 }
 
-void listTargetsBeyondTheFacts(const Project& project, Results& results) {
-  TargetSet beyond;
-  std::vector<Version> releases;
-  for (const auto [index, target] : llvm::enumerate(project.targets)) {
-    if (target.cuda && !cudaFacts().knows(*target.cuda)) {
-      beyond.insert(index);
-      releases.push_back(*target.cuda);
-    }
-  }
-  const std::string& root = project.settings.root;
-  if (!beyond.empty()) {
-    results.unanalyzed.push_back({root,
-                                  fmt("there are no generated facts for CUDA {0}, so only some faults can be seen",
-                                      describeVersions(releases, {})),
-                                  beyond});
-  }
-}
-
-}  // namespace
-
-Expected<Results> checkProject(Project& project, const RunOptions& options) {
-  auto toolkits = chooseToolkits(project.settings, options.offline);
-  if (!toolkits) return toolkits.takeError();
-  auto units =
-      analyseUnits(project, llvm::to_vector(llvm::make_pointer_range(project.units)), toolkits->first, options);
-  if (!units) return units.takeError();
-  if (Error error = readAgain(project, *toolkits, options, *units)) return error;
-
-  Results results{project.targets, {}, project.unreadable, {}, project.assumptions, project.settings.root};
-  FlagPolicy policy(project);
+/// Enters the units' ledgers in the run's, with their findings as the policies leave them.
+void enterUnits(const Project& project, std::vector<UnitResult>& units, Results& results) {
+  FlagPolicy flags(project);
   WindowsPolicy windows(project);
-  std::set<const SourceFile*> files;
-  for (UnitResult& unit : *units) {
-    results.files.push_back(unit.unit->command.file);
-    files.insert(unit.files.begin(), unit.files.end());
-    llvm::append_range(results.unanalyzed, unit.analysis.unanalyzed);
-    if (!unit.analysis.refusals.empty() && !toolkits->second)
-      appendUnique(results.remarks, adviseSecondToolkit(toolkits->first.version));
-    for (Finding& raw : unit.analysis.findings) {
-      if (windows.isInGeneratedFile(raw, unit.unit->command)) continue;
-      for (Finding& finding : policy.apply(std::move(raw), *unit.unit)) {
-        windows.allowForStandIn(finding);
-        finding.units = {{unit.unit->command.file, finding.targets}};
+  for (UnitResult& result : units) {
+    const Unit& unit = *result.unit;
+    const std::string& file = unit.command.file;
+    if (result.skipped) {
+      results.explained.push_back({.explainer = *result.skipped, .file = file, .targets = unit.targets});
+      if (unit.command.language == Language::Cuda) results.uncheckedFiles.push_back(file);
+      continue;
+    }
+    results.files.push_back(file);
+    llvm::append_range(results.unanalyzed, result.analysis.unanalyzed);
+    llvm::append_range(results.explained, result.analysis.explained);
+    llvm::append_range(results.parses, result.analysis.parses);
+    for (Finding& raw : result.analysis.findings) {
+      raw.units = {{file, raw.targets}};
+      if (windows.isInGeneratedFile(raw, unit.command)) {
+        results.setAside(Explainer::GeneratedForLinux, raw, raw.targets);
+        continue;
+      }
+      for (Finding& finding : flags.apply(std::move(raw), unit, results)) {
+        windows.allowForStandIn(finding, results);
+        finding.units = {{file, finding.targets}};
         results.findings.push_back(std::move(finding));
       }
     }
   }
-  llvm::sort(results.files);
-  results.files.erase(llvm::unique(results.files), results.files.end());
-  if (results.files.empty() && results.unanalyzed.empty() && !options.changedFiles)
-    return failure("none of the {0} has CUDA code or includes a CUDA header",
-                   plural(project.units.size(), "source file"));
-  for (const SourceFile* file : files) results.filesRead.insert(file->path);
-  applySuppressions(files, project, options, results);
-  llvm::erase_if(results.findings, [&](const Finding& finding) {
-    return !project.settings.reports(finding.rule) || (project.settings.excludes(finding.location.file) &&
-                                                       !llvm::binary_search(results.files, finding.location.file));
-  });
-  // Targets with flags of their own are analysed apart, so a rule cannot always tell that its warning is beside an
-  // error.
+  for (Strings* files : {&results.files, &results.uncheckedFiles}) {
+    llvm::sort(*files);
+    files->erase(llvm::unique(*files), files->end());
+  }
+}
+
+/// Targets with flags of their own are analysed apart, so a rule cannot always tell that its warning is beside an
+/// error.
+void dropDeprecationsBesideErrors(Results& results) {
   std::set<Location> failing;
   for (const Finding& finding : results.findings) {
     if (finding.severity == Severity::Error && finding.rule != "deprecated-api") failing.insert(finding.location);
   }
-  llvm::erase_if(results.findings, [&](const Finding& finding) {
+  results.setAsideIf(Explainer::BesideAnError, [&](const Finding& finding) {
     return finding.rule == "deprecated-api" && finding.severity == Severity::Warning &&
            failing.contains(finding.location);
   });
+}
+
+}  // namespace
+
+Expected<Checker> Checker::create(const Settings& settings, const RunOptions& options) {
+  auto toolkits = chooseToolkits(settings, options.offline);
+  if (!toolkits) return toolkits.takeError();
+  auto system = systemIncludeFolders();
+  if (!system) return system.takeError();
+  Checker checker;
+  checker.options_ = &options;
+  checker.first_ = std::make_unique<Scheduler>(toolkits->first, *system, options);
+  if (toolkits->second) checker.second_ = std::make_unique<Scheduler>(*toolkits->second, *system, options);
+  return checker;
+}
+
+Expected<std::vector<UnitResult>> Checker::analyse(Project& project, ArrayRef<const Unit*> units, Purpose purpose) {
+  auto results = first_->analyse(project, units, purpose);
+  if (!results || !second_) return results;
+  if (Error error = readAgain(project, first_->toolkit().version, *second_, purpose, *results)) return error;
+  return results;
+}
+
+Expected<Results> Checker::check(Project& project) {
+  auto units = analyse(project, llvm::to_vector(llvm::make_pointer_range(project.units)), Purpose::Check);
+  if (!units) return units.takeError();
+
+  Results results{.targets = project.targets,
+                  .uncheckedFiles = project.unlistedSources,
+                  .remarks = project.assumptions,
+                  .root = project.settings.root};
+  results.unanalyzed = project.unreadable;
+  std::set<const SourceFile*> files;
+  for (const UnitResult& unit : *units) {
+    if (!unit.skipped) files.insert(unit.files.begin(), unit.files.end());
+    if (!unit.analysis.refusals.empty() && !second_)
+      appendUnique(results.remarks, adviseSecondToolkit(first_->toolkit().version));
+  }
+  enterUnits(project, *units, results);
+  if (results.files.empty() && results.unanalyzed.empty() && !options_->changedFiles)
+    return failure("none of the {0} has CUDA code or includes a CUDA header",
+                   plural(project.units.size(), "source file"));
+
+  for (const SourceFile* file : files) results.filesRead.insert(file->path);
+  // A source that another includes has been checked with it.
+  llvm::erase_if(results.uncheckedFiles, [&](const std::string& file) { return results.filesRead.contains(file); });
+  applySuppressions(files, project, *options_, results);
+  results.setAsideIf(Explainer::Settings, [&](const Finding& finding) {
+    return !project.settings.reports(finding.rule) || (project.settings.excludes(finding.location.file) &&
+                                                       !llvm::binary_search(results.files, finding.location.file));
+  });
+  dropDeprecationsBesideErrors(results);
   mergeFindings(results.findings);
   joinFlagFindings(results.findings);
-  listTargetsBeyondTheFacts(project, results);
+  llvm::append_range(results.unanalyzed, targetsWithoutFacts(project));
   mergeUnanalyzed(results.unanalyzed);
-  if (options.changedFiles) results.remarks.emplace_back("only the sources that the change can affect were checked");
-  if (Error error =
-          options.baseline.empty() ? Error::success() : applyBaseline(options.baseline, results, project.files))
-    return error;
+  if (options_->changedFiles) results.remarks.emplace_back("only the sources that the change can affect were checked");
+  if (options_->baseline.empty()) return results;
+  if (Error error = applyBaseline(options_->baseline, results, project.files)) return error;
   return results;
+}
+
+Expected<Results> checkProject(Project& project, const RunOptions& options) {
+  auto checker = Checker::create(project.settings, options);
+  return checker ? checker->check(project) : checker.takeError();
 }
 
 }  // namespace cuvet

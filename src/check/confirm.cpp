@@ -86,6 +86,7 @@ class Confirmer {
       if (llvm::any_of(cell->causes, [&](const Cell::Cause& cause) { return bearsOut(cause, finding); }))
         finding.confirmedOn.insert(target);
     }
+    results_.setAside(Explainer::CompilerPasses, finding, withdrawn);
     finding.targets -= withdrawn;
     for (auto& unit : finding.units) unit.second -= withdrawn;
     if (!withdrawn.empty()) {

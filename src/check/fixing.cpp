@@ -1,6 +1,10 @@
 #include "check/fixing.h"
 
-#include "support/files.h"
+#include "check/build_proof.h"
+#include "check/compile_proof.h"
+#include "check/error_book.h"
+#include "check/meaning_proof.h"
+#include "check/readers.h"
 
 namespace cuvet {
 namespace {
@@ -8,94 +12,117 @@ namespace {
 /// Fixes that overlap wait for the next round, and one fix can uncover another fault.
 constexpr int kRoundLimit = 8;
 
-using Originals = std::map<std::string, std::string>;
+/// The dropped fixes of one round, by reason.
+using Refusals = llvm::MapVector<std::string, std::vector<Finding*>, std::map<std::string, unsigned>>;
 
-Error restore(const Originals& contents, Project& project) {
-  project.files = {};
-  for (const auto& [path, bytes] : contents) {
-    if (Error error = writeAtomically(path, bytes)) return error;
-  }
-  return Error::success();
-}
+class Fixer {
+ public:
+  Fixer(Checker& checker, Project& project, const Selection& selection, const FixOptions& options)
+      : checker_(checker), onDisk_(project), edited_(project), selection_(selection), options_(options) {}
 
-std::vector<CellRequest> cellsReading(const Originals& edited, Project& project, CompilerPool& pool) {
-  std::vector<CellRequest> requests = pool.allCells();
-  std::map<const Unit*, bool> reads;
-  llvm::erase_if(requests, [&](const CellRequest& request) {
-    const auto [entry, isNew] = reads.try_emplace(request.unit);
-    if (const auto traced = isNew ? llvm::expectedToOptional(traceUnit(project, *request.unit, {})) : std::nullopt) {
-      entry->second = llvm::any_of((*traced)->trace->projectFiles(),
-                                   [&](const FileTrace& file) { return edited.contains(file.source->path); });
+  Expected<Fixing> run(Results results) {
+    Fixing fixing{Transaction(onDisk_.files, onDisk_.boundary), std::move(results)};
+    for (int round = 0; round < kRoundLimit; ++round) {
+      Refusals refusals;
+      auto kept = runRound(fixing, refusals);
+      if (!kept) return kept.takeError();
+      if (*kept == 0) {
+        // A fix that was dropped beside others has now had its try alone.
+        withdraw(refusals, fixing.remarks);
+        break;
+      }
+      fixing.fixed += *kept;
+      edited_.files = fixing.transaction.files();
+      if (Error error = checker_.check(edited_).moveInto(fixing.results)) return error;
     }
-    return !entry->second;
-  });
-  return requests;
-}
+    return fixing;
+  }
 
-/// What the edits broke, if anything. The edited files are in place afterwards only if they broke nothing.
-Expected<std::string> undoIfHarmful(const Originals& originals, Project& project, CompilerPool& pool) {
-  const std::vector<CellRequest> requests = cellsReading(originals, project, pool);
-  std::vector<CellRequest> failing;
-  std::vector<Cell> failures;
-  for (std::vector<Cell> cells = pool.compile(requests); auto [request, cell] : llvm::zip(requests, cells)) {
-    if (cell.result != Cell::Result::Fail) continue;
-    failing.push_back(request);
-    failures.push_back(std::move(cell));
+ private:
+  Expected<size_t> runRound(Fixing& fixing, Refusals& refusals) {
+    std::vector<Finding*> findings;
+    std::vector<Change> changes;
+    for (Finding& finding : fixing.results.findings) {
+      if (!finding.fix || (!finding.fix->isSafe() && !options_.unsafe)) continue;
+      findings.push_back(&finding);
+      changes.push_back(finding.fix->edits);
+    }
+    auto outcomes = fixing.transaction.propose(changes, [&](Attempt& attempt) {
+      return prove(EditedText(fixing.transaction.files(), attempt, changes), attempt, findings, fixing.remarks);
+    });
+    if (!outcomes) return outcomes.takeError();
+    size_t kept = 0;
+    for (const auto [outcome, finding] : llvm::zip(*outcomes, findings)) {
+      if (outcome.kind == Outcome::Kind::Kept) ++kept;
+      if (outcome.kind == Outcome::Kind::Dropped) refusals[outcome.reason].push_back(finding);
+    }
+    return kept;
   }
-  if (failing.empty()) return "";
-  Originals edited;
-  for (const std::string& path : llvm::make_first_range(originals)) {
-    if (Error error = readBytes(path).moveInto(edited[path])) return error;
+
+  Expected<std::vector<UnitResult>> analyse(SourceFiles& files, ArrayRef<const Unit*> units) {
+    // The results point into the files, which must therefore keep what is read.
+    std::swap(edited_.files, files);
+    auto results = checker_.analyse(edited_, units, Purpose::Proof);
+    std::swap(edited_.files, files);
+    return results;
   }
-  if (Error error = restore(originals, project)) return error;
-  for (const std::vector<Cell> cells = pool.compile(failing); auto [before, after] : llvm::zip(cells, failures)) {
-    if (before.result == Cell::Result::Pass)
-      return fmt("{0} on {1}: {2}", after.file, after.target, after.causes.front().message);
+
+  Expected<std::vector<Objection>> prove(const EditedText& text, const Attempt& attempt,
+                                         ArrayRef<const Finding*> findings, Strings& remarks) {
+    if (!readers_) readers_.emplace(onDisk_, selection_, checker_.machine());
+    auto units = readers_->of(attempt.edits.files());
+    auto before = units ? analyse(text.before(), *units) : units.takeError();
+    auto after = before ? analyse(text.after(), *units) : before.takeError();
+    if (!after) return after.takeError();
+
+    std::vector<Objection> objections;
+    for (const auto [old, fresh] : llvm::zip(*before, *after))
+      objectToNewErrors(text, old, fresh, onDisk_.targets, objections);
+    objectToRemainingFindings(text, findings, attempt.changes, *after, objections);
+    for (const auto [old, fresh] : llvm::zip(*before, *after)) objectToNewMeanings(text, old, fresh, objections);
+    if (!objections.empty() || !options_.compile) return objections;
+    if (Error error = objectToFailedCompiles(text, onDisk_, *before, *options_.compile, objections, remarks))
+      return error;
+    return objections;
   }
-  if (Error error = restore(edited, project)) return error;
-  return "";
-}
+
+  static void withdraw(const Refusals& refusals, Strings& remarks) {
+    constexpr size_t kRemarkLimit = 20;
+    size_t unlisted = 0;
+    for (const auto [index, refusal] : llvm::enumerate(refusals)) {
+      const auto& [reason, findings] = refusal;
+      for (Finding* finding : findings) {
+        finding->fix.reset();
+        finding->help += fmt(". Its fix was not made: {0}", reason);
+      }
+      if (index >= kRemarkLimit) {
+        unlisted += findings.size();
+        continue;
+      }
+      const std::string others = findings.size() > 1 ? " and " + plural(findings.size() - 1, "other finding") : "";
+      remarks.push_back(fmt("did not fix {0} at {1}{2}: {3}", findings.front()->rule,
+                            describeLine(findings.front()->location), others, reason));
+    }
+    if (unlisted > 0)
+      remarks.push_back(fmt("did not fix {0}; the help of each says why", plural(unlisted, "more finding")));
+  }
+
+  Checker& checker_;
+  Project& onDisk_;
+  /// The same project, with the edits that have been kept.
+  Project edited_;
+  const Selection& selection_;
+  const FixOptions& options_;
+  std::optional<Readers> readers_;
+};
 
 }  // namespace
 
-Expected<size_t> proposeFixes(Transaction& transaction, const Results& results, bool unsafe) {
-  std::vector<Change> changes;
-  for (const Finding& finding : results.findings) {
-    if (finding.fix && (finding.fix->isSafe() || unsafe)) changes.push_back(finding.fix->edits);
-  }
-  auto outcomes = transaction.propose(changes, [](Attempt&) { return std::vector<Objection>(); });
-  if (!outcomes) return outcomes.takeError();
-  return llvm::count_if(*outcomes, [](const Outcome& outcome) { return outcome.kind == Outcome::Kind::Kept; });
-}
+Detail detailFor(const FixOptions& options) { return options.unsafe ? Detail::Errors : Detail::Meaning; }
 
-Expected<Results> fixProject(Project& project, Results results, const RunOptions& options, bool unsafe,
-                             CompilerPool* pool) {
-  Originals originals;
-  size_t fixed = 0;
-  for (int round = 0; round < kRoundLimit; ++round) {
-    Transaction transaction(project.files, project.boundary);
-    auto count = proposeFixes(transaction, results, unsafe);
-    if (!count) return count.takeError();
-    if (*count == 0) break;
-    for (const std::string& path : transaction.editedFiles()) {
-      auto bytes = readBytes(path);
-      if (!bytes) return bytes.takeError();
-      originals.try_emplace(path, *bytes);
-    }
-    if (Error error = transaction.commit()) return error;
-    fixed += *count;
-    project.files = {};
-    if (Error error = checkProject(project, options).moveInto(results)) return error;
-  }
-  auto harm = pool != nullptr && fixed > 0 ? undoIfHarmful(originals, project, *pool) : std::string();
-  if (!harm) return harm.takeError();
-  if (harm->empty()) {
-    results.remarks.push_back(fmt("fixed {0} in {1}", plural(fixed, "finding"), plural(originals.size(), "file")));
-    return results;
-  }
-  if (Error error = checkProject(project, options).moveInto(results)) return error;
-  results.remarks.push_back("the fixes were rolled back, because they broke " + *harm);
-  return results;
+Expected<Fixing> fixProject(Checker& checker, Project& project, const Selection& selection, Results results,
+                            const FixOptions& options) {
+  return Fixer(checker, project, selection, options).run(std::move(results));
 }
 
 }  // namespace cuvet

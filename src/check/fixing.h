@@ -6,12 +6,28 @@
 
 namespace cuvet {
 
-/// Proposes the fixes of `results`, and returns how many were kept.
-Expected<size_t> proposeFixes(Transaction& transaction, const Results& results, bool unsafe);
+struct FixOptions {
+  bool unsafe = false;
+  /// If given, the edited files are compiled on the real targets too.
+  std::optional<CompileOptions> compile;
+};
 
-/// Applies fixes until none is left, and returns what a check then finds. With `pool`, the files that were edited are
-/// compiled on the real targets, and every edit is undone if one no longer builds where it did.
-Expected<Results> fixProject(Project& project, Results results, const RunOptions& options, bool unsafe,
-                             CompilerPool* pool);
+struct Fixing {
+  /// Holds the edits. Nothing is written yet.
+  Transaction transaction;
+  /// What a check finds with the edits made. A fix that was dropped is gone from its finding.
+  Results results;
+  size_t fixed = 0;
+  /// Why fixes were dropped.
+  Strings remarks;
+};
+
+/// What `checker`'s parses must record for fixProject.
+Detail detailFor(const FixOptions& options);
+
+/// Makes the fixes of `results` in memory, and then those that they uncover. A fix is kept only if its finding is gone,
+/// and no unit that reads an edited file has a new error or open entry or, unless `unsafe`, another meaning.
+Expected<Fixing> fixProject(Checker& checker, Project& project, const Selection& selection, Results results,
+                            const FixOptions& options);
 
 }  // namespace cuvet

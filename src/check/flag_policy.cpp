@@ -57,18 +57,22 @@ bool FlagPolicy::buildFilesHandle(const std::string& flag) {
              llvm::any_of(*buildFiles_, [&](const std::string& file) { return RE2::PartialMatch(file, pattern); });
 }
 
-std::vector<Finding> FlagPolicy::apply(Finding finding, const Unit& unit) {
+std::vector<Finding> FlagPolicy::apply(Finding finding, const Unit& unit, Ledger& ledger) {
   const CompileCommand& command = unit.command;
   const StringRef flag = finding.flag;
   const bool isMissing = flag.starts_with("+");
   const bool wasAdded = llvm::any_of(unit.addedFlags, [&](StringRef added) { return added.contains(flag); });
   if (flag.empty() || command.origin == CompileCommand::Origin::Given || wasAdded || (isMissing && unit.hasTargetFlags))
     return {std::move(finding)};
-  if (unit.hasTargetFlags) return {};
+  if (unit.hasTargetFlags) {
+    ledger.setAside(Explainer::FlagsMayDiffer, finding, finding.targets);
+    return {};
+  }
   std::vector<Finding> findings;
   const TargetSet firm = finding.targets & targetsLikeTheBuild(command);
   if (!firm.empty()) findings.emplace_back(finding).targets = firm;
   finding.targets -= firm;
+  ledger.setAside(Explainer::FlagsMayDiffer, finding, finding.targets);
   finding.severity = Severity::Warning;
   if (!finding.targets.empty() && !buildFilesHandle(finding.flag)) findings.push_back(std::move(finding));
   return findings;

@@ -12,7 +12,8 @@ class FlagPolicy {
  public:
   explicit FlagPolicy(const Project& project) : project_(project) {}
 
-  std::vector<Finding> apply(Finding finding, const Unit& unit);
+  /// What is left of the finding. The rest is entered in `ledger`.
+  std::vector<Finding> apply(Finding finding, const Unit& unit, Ledger& ledger);
 
  private:
   TargetSet targetsLikeTheBuild(const CompileCommand& command);

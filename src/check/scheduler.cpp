@@ -1,12 +1,7 @@
 #include "check/scheduler.h"
 
 #include "facts/knowledge.h"
-#include "frontend/preamble.h"
 #include "guards/classes.h"
-#include "guards/predefined.h"
-#include "project/traced_unit.h"
-#include "support/cache.h"
-#include "support/files.h"
 #include "support/heap.h"
 #include "support/progress.h"
 
@@ -31,177 +26,163 @@ std::string describeCommand(const CompileCommand& command) {
   return text;
 }
 
-std::optional<Analysis> analysisFrom(const json::Value& value) {
-  Analysis analysis;
-  json::Path::Root root;
-  return fromJSON(value, analysis, root) ? std::optional(std::move(analysis)) : std::nullopt;
+std::string describeMachine(const MachineHeaders& machine) {
+  std::string text;
+  for (const Strings* folders : {&machine.toolkitFolders, &machine.systemFolders}) {
+    for (const std::string& folder : *folders) text += fmt("{0} {1}\n", folder, fileStamp(folder));
+  }
+  return text;
 }
 
-class Scheduler {
- public:
-  Scheduler(Project& project, const Toolchain& toolkit, MachineHeaders machine, const RunOptions& options)
-      : project_(project),
-        toolkit_(toolkit),
-        machine_(std::move(machine)),
-        options_(options),
-        cache_(options.useCache) {
-    for (const Strings* folders : {&machine_.toolkitFolders, &machine_.systemFolders}) {
-      for (const std::string& folder : *folders) machineKey_ += fmt("{0} {1}\n", folder, fileStamp(folder));
-    }
-  }
-
-  Expected<std::vector<UnitResult>> run(ArrayRef<const Unit*> units) {
-    for (const Unit* unit : units) plan(*unit);
-    if (jobs_.empty()) return std::move(results_);
-    auto scratch = TemporaryFolder::create();
-    if (!scratch) return scratch.takeError();
-    buildPreambles(*scratch);
-    // The largest files go first, so that no core is left alone with one at the end.
-    llvm::stable_sort(jobs_, [](const Job& a, const Job& b) { return a.weight > b.weight; });
-    // Read here, it is there for every worker.
-    knowledgeEntries();
-    Progress progress("checking", jobs_.size());
-    runWorkers(
-        jobs_.size(), options_.limits, [&](size_t index) { return work(jobs_[index]); },
-        [&](size_t index, Expected<std::string> output) {
-          finish(jobs_[index], std::move(output));
-          progress.advance(displayPath(results_[jobs_[index].result].unit->command.file));
-        });
-    cache_.prune();
-    return std::move(results_);
-  }
-
- private:
-  struct Group {
-    Preamble preamble;
-    size_t parses = 0;
-    std::string path;
+/// The files of the project that the libraries' own #include lines find in place of the libraries' headers.
+const Strings& shadowingHeadersIn(const std::string& folder) {
+  static llvm::StringMap<Strings> byFolder;
+  const auto [entry, isNew] = byFolder.try_emplace(folder);
+  if (!isNew) return entry->second;
+  const auto holdsHeaders = [&](StringRef inner) {
+    const std::string prefix = inner.drop_front(folder.size()).ltrim('/').str() + "/";
+    return !libstdcxxFacts().rowsStartingWith("headers", prefix).empty() ||
+           !cudaFacts().rowsStartingWith("headers", prefix).empty();
   };
-  struct Job {
-    size_t result = 0;
-    std::string key;
-    const Group* group = nullptr;
-    size_t weight = 0;
-  };
-
-  Dialect dialectOf(const TracedUnit& traced) const {
-    return dialectFor(traced.passes.command(), traced.search, toolkit_);
+  for (const std::string& path : listFiles(folder, holdsHeaders)) {
+    const StringRef name = StringRef(path).drop_front(folder.size()).ltrim('/');
+    if (libstdcxxFacts().hasHeader(name) || cudaFacts().hasHeader(name)) entry->second.push_back(path);
   }
+  return entry->second;
+}
 
-  std::string resultKey(const Unit& unit, const Trace& trace) const {
-    // Reasons name files as seen from the working folder.
-    std::string key = machineKey_ + absolutePath(".") + "\n" + describeCommand(unit.command);
-    for (const size_t index : unit.targets) key += fmt("\n{0} {1}", index, project_.targets[index].name);
-    for (const SourceFile* file : llvm::make_first_range(trace.files))
-      key += fmt("\n{0} {1}", file->path, file->contentDigest);
-    return digest(key);
+Strings shadowingHeaders(const HeaderSearch& search) {
+  Strings paths;
+  for (const std::string& folder : search.projectFolders) llvm::append_range(paths, shadowingHeadersIn(folder));
+  return paths;
+}
+
+/// All that the files and their absence decide: their text, where each #include leads, and how conditions fall.
+std::string describeInputs(const TracedUnit& traced) {
+  const Trace& trace = *traced.trace;
+  std::string text;
+  for (const auto& [source, file] : trace.files) {
+    text += fmt("\n{0} {1} {2} ", source->path, source->contentDigest, file.external);
+    for (const Decision& decision : llvm::make_second_range(file.decisions))
+      text += std::to_string(decision.whenTrue.size()) + " " + std::to_string(decision.undecided.size()) + ",";
   }
+  for (const Inclusion& inclusion : trace.inclusions) text += "\n" + inclusion.found.path;
+  for (const std::string& path : shadowingHeaders(traced.search)) text += fmt("\n{0} {1}", path, fileStamp(path));
+  return text;
+}
 
-  void plan(const Unit& unit) {
-    auto traced = traceUnit(project_, unit, machine_);
-    if (!traced) {
-      results_.push_back({&unit, {{}, {{unit.command.file, toString(traced.takeError()), unit.targets}}}});
-      return;
-    }
-    const Trace& trace = *(*traced)->trace;
-    UnitResult result{&unit};
-    for (const FileTrace& file : trace.projectFiles()) result.files.push_back(file.source);
-    if (!unit.named && !concernsGpu(trace)) return;
-    // Files whose results are cached still count towards the preamble, so that it is the same one next time.
-    Group* group = nullptr;
-    if (const auto preamble = preambleFor(trace, dialectOf(**traced))) {
-      group = &groups_.try_emplace(sharingKey(*preamble), Group{*preamble}).first->second;
-      group->preamble.headers.insert(preamble->headers.begin(), preamble->headers.end());
-    }
-    const auto& changed = options_.changedFiles;
-    if (changed && llvm::none_of(llvm::make_first_range(trace.files),
-                                 [&](const SourceFile* file) { return changed->contains(file->path); }))
-      return;
-    Job job{results_.size(), resultKey(unit, trace), group};
-    const auto cached = cache_.get(job.key);
-    if (auto analysis = cached ? analysisFrom(*cached) : std::nullopt) {
-      result.analysis = std::move(*analysis);
-    } else {
-      for (const SourceFile* file : result.files) job.weight += file->text.size();
-      if (group != nullptr) group->parses += PassClasses(trace).cover({}).size();
-      jobs_.push_back(std::move(job));
-    }
-    results_.push_back(std::move(result));
-  }
+Expected<Analysis> analysisFrom(const json::Value& value) {
+  Analysis analysis;
+  json::Path::Root root;
+  if (!fromJSON(value, analysis, root))
+    return failure("its worker's result is unreadable: {0}", toString(root.getError()));
+  return analysis;
+}
 
-  void buildPreambles(const TemporaryFolder& scratch) {
-    std::vector<std::tuple<Group*, std::string, std::string>> missing;
-    for (auto& [sharing, group] : groups_) {
-      if (group.parses == 0 || environment("CUVET_NO_PREAMBLE")) continue;
-      const std::string key = machineKey_ + sharing + llvm::join(group.preamble.headers, "\n");
-      const std::string path = cache_.enabled() ? cache_.pathFor("preamble " + key) : scratch / digest(key);
-      const auto checksum = cache_.get(key);
-      if (checksum && *checksum == fileDigest(path)) {
-        group.path = path;
-      } else if (group.parses > 2) {
-        // Building one costs about as much as two parses.
-        missing.emplace_back(&group, key, path);
-      }
-    }
-    Progress progress("reading the toolkit's headers", missing.size());
-    runWorkers(
-        missing.size(), options_.limits,
-        [&](size_t index) -> Expected<std::string> {
-          const auto& [group, key, path] = missing[index];
-          preferHugePages();
-          if (Error error = buildPreamble(group->preamble, path)) return error;
-          return fileDigest(path);
-        },
-        [&](size_t index, Expected<std::string> checksum) {
-          const auto& [group, key, path] = missing[index];
-          progress.advance("");
-          if (!checksum)
-            return notify("continuing without shared headers, which is slower: " + toString(checksum.takeError()));
-          group->path = path;
-          cache_.put(key, *checksum);
-        });
-  }
-
-  Expected<std::string> work(const Job& job) {
-    preferHugePages();
-    auto traced = traceUnit(project_, *results_[job.result].unit, machine_);
-    if (!traced) return traced.takeError();
-    const bool shares = job.group != nullptr && isFile(job.group->path);
-    auto analysis = analyse(*(*traced)->trace, dialectOf(**traced), shares ? job.group->path : "");
-    if (!analysis) return analysis.takeError();
-    return fmt("{0}", toJSON(*analysis));
-  }
-
-  void finish(const Job& job, Expected<std::string> output) {
-    UnitResult& result = results_[job.result];
-    auto value = output ? json::parse(*output) : output.takeError();
-    if (!value) {
-      result.analysis.unanalyzed.push_back(
-          {result.unit->command.file, toString(value.takeError()), result.unit->targets});
-      return;
-    }
-    result.analysis = analysisFrom(*value).value_or(Analysis());
-    cache_.put(job.key, *value);
-  }
-
-  Project& project_;
-  const Toolchain& toolkit_;
-  MachineHeaders machine_;
-  const RunOptions& options_;
-  Cache cache_;
-  std::string machineKey_;
-  std::vector<UnitResult> results_;
-  std::vector<Job> jobs_;
-  std::map<std::string, Group> groups_;
-};
+void giveUp(UnitResult& result, Error cause) {
+  result.analysis.unanalyzed.push_back({result.unit->command.file, toString(std::move(cause)), result.unit->targets});
+  result.hasFailed = true;
+}
 
 }  // namespace
 
-Expected<std::vector<UnitResult>> analyseUnits(Project& project, ArrayRef<const Unit*> units, const Toolchain& toolkit,
-                                               const RunOptions& options) {
-  auto system = systemIncludeFolders();
-  if (!system) return system.takeError();
-  return Scheduler(project, toolkit, {toolkit.includeFolders, *system}, options).run(units);
+Scheduler::Scheduler(Toolchain toolkit, Strings systemFolders, const RunOptions& options)
+    : toolkit_(std::move(toolkit)),
+      machine_{toolkit_.includeFolders, std::move(systemFolders)},
+      options_(options),
+      cache_(options.useCache),
+      machineKey_(describeMachine(machine_)),
+      preambles_(cache_, machineKey_) {}
+
+Expected<std::vector<UnitResult>> Scheduler::analyse(Project& project, ArrayRef<const Unit*> units, Purpose purpose) {
+  std::vector<UnitResult> results(units.size());
+  std::vector<Job> jobs;
+  for (auto [unit, result] : llvm::zip(units, results)) {
+    result.unit = unit;
+    if (auto job = plan(project, result, purpose)) jobs.push_back(std::move(*job));
+  }
+  if (Error error = preambles_.prepare(options_.limits)) return error;
+  if (jobs.empty()) return results;
+  // The largest files go first, so that no core is left alone with one at the end.
+  llvm::stable_sort(jobs, [](const Job& a, const Job& b) { return a.weight > b.weight; });
+  // Read here, it is there for every worker.
+  knowledgeEntries();
+  Progress progress(purpose == Purpose::Check ? "checking" : "proving the fixes", jobs.size());
+  runWorkers(
+      jobs.size(), options_.limits, [&](size_t index) { return work(project, jobs[index]); },
+      [&](size_t index, Expected<std::string> output) {
+        finish(jobs[index], std::move(output));
+        progress.advance(displayPath(jobs[index].result->unit->command.file));
+      });
+  cache_.prune();
+  return results;
+}
+
+std::optional<Scheduler::Job> Scheduler::plan(Project& project, UnitResult& result, Purpose purpose) {
+  const Unit& unit = *result.unit;
+  auto traced = traceUnit(project, unit, machine_);
+  if (!traced) {
+    giveUp(result, traced.takeError());
+    return std::nullopt;
+  }
+  const Trace& trace = *(*traced)->trace;
+  for (const FileTrace& file : trace.projectFiles()) result.files.push_back(file.source);
+  if (purpose == Purpose::Check && !unit.named && !concernsGpu(trace)) {
+    result.skipped = Explainer::NoGpuCode;
+    return std::nullopt;
+  }
+
+  // Files whose results are cached still count towards the preamble, so that it is the same one next time.
+  Job job{&result};
+  const auto preamble = preambleFor(trace, dialectFor(unit.command, (*traced)->search, toolkit_));
+  if (preamble && shadowingHeaders((*traced)->search).empty()) job.sharing = preambles_.join(*preamble);
+  const auto isChanged = [&](const SourceFile* file) { return options_.changedFiles->contains(file->path); };
+  if (purpose == Purpose::Check && options_.changedFiles &&
+      llvm::none_of(llvm::make_first_range(trace.files), isChanged)) {
+    result.skipped = Explainer::Unchanged;
+    return std::nullopt;
+  }
+
+  // Reasons name files as seen from the working folder.
+  std::string key = machineKey_ + absolutePath(".") + "\n" + describeCommand(unit.command);
+  for (const size_t index : unit.targets) key += fmt("\n{0} {1}", index, project.targets[index].name);
+  job.key = digest(key + describeInputs(**traced));
+  if (auto analysis = recall(job.key, purpose)) {
+    result.analysis = std::move(*analysis);
+    return std::nullopt;
+  }
+  for (const SourceFile* file : result.files) job.weight += file->text.size();
+  if (job.sharing) preambles_.expectParses(*job.sharing, PassClasses(trace).cover({}).size());
+  return job;
+}
+
+std::optional<Analysis> Scheduler::recall(const std::string& key, Purpose purpose) const {
+  if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
+  // The cache holds no details.
+  const auto cached = purpose == Purpose::Check ? cache_.get(key) : std::nullopt;
+  return cached ? llvm::expectedToOptional(analysisFrom(*cached)) : std::nullopt;
+}
+
+Expected<std::string> Scheduler::work(Project& project, const Job& job) const {
+  preferHugePages();
+  const Unit& unit = *job.result->unit;
+  auto traced = traceUnit(project, unit, machine_);
+  if (!traced) return traced.takeError();
+  auto analysis = cuvet::analyse(*(*traced)->trace, dialectFor(unit.command, (*traced)->search, toolkit_),
+                                 job.sharing ? preambles_.find(*job.sharing) : nullptr, options_.detail);
+  if (!analysis) return analysis.takeError();
+  return fmt("{0}", toJSON(*analysis));
+}
+
+void Scheduler::finish(const Job& job, Expected<std::string> output) {
+  auto value = output ? json::parse(*output) : output.takeError();
+  auto analysis = value ? analysisFrom(*value) : value.takeError();
+  if (!analysis) return giveUp(*job.result, analysis.takeError());
+  if (options_.detail != Detail::None) remembered_[job.key] = *analysis;
+  job.result->analysis = std::move(*analysis);
+  value->getAsObject()->erase("laterErrors");
+  value->getAsObject()->erase("meanings");
+  cache_.put(job.key, *value);
 }
 
 }  // namespace cuvet

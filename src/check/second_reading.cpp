@@ -18,6 +18,27 @@ void dropTargets(std::vector<Entry>& entries, const TargetSet& dropped) {
   llvm::erase_if(entries, [](const Entry& entry) { return entry.targets.empty(); });
 }
 
+/// Gives `nearer` targets the entries of the second reading, and the others those of the first.
+template <class Entry>
+void takeFromNearer(std::vector<Entry>& first, std::vector<Entry> second, const TargetSet& nearer,
+                    const TargetSet& all) {
+  dropTargets(first, nearer);
+  dropTargets(second, all - nearer);
+  llvm::append_range(first, second);
+}
+
+/// The errors that only the first reading has are now reported, or follow from one that is.
+void closeErrors(Analysis& first, const Analysis& second, const TargetSet& targets) {
+  std::set<std::pair<Location, StringRef>> inBoth;
+  for (const Unanalyzed& entry : second.unanalyzed) inBoth.emplace(entry.place, entry.what());
+  for (Unanalyzed& entry : first.unanalyzed) {
+    if (!entry.isParseError || !entry.targets.intersects(targets) || inBoth.contains({entry.place, entry.what()}))
+      continue;
+    first.explained.push_back({Explainer::Rule, entry.file, entry.place, entry.reason, entry.targets & targets});
+    entry.targets -= targets;
+  }
+}
+
 class Merger {
  public:
   Merger(const Project& project, Version first, Version second)
@@ -42,15 +63,19 @@ class Merger {
       refusal.targets &= likeFirst_;
       refusal.message =
           fmt("CUDA {0} accepts this and {1} does not: {2}", second_.str(), first_.str(), refusal.message);
-      dropTargets(first.unanalyzed, refusal.targets);
+      closeErrors(first, second, refusal.targets);
       first.findings.push_back(std::move(refusal));
     }
-    dropTargets(first.findings, nearerSecond_);
-    dropTargets(first.unanalyzed, nearerSecond_);
-    dropTargets(second.findings, all_ - nearerSecond_);
-    dropTargets(second.unanalyzed, all_ - nearerSecond_);
-    llvm::append_range(first.findings, second.findings);
-    llvm::append_range(first.unanalyzed, second.unanalyzed);
+    for (const Unanalyzed& entry : first.unanalyzed) {
+      if (entry.targets.intersects(nearerSecond_))
+        first.explained.push_back(
+            {Explainer::OtherToolkit, entry.file, entry.place, entry.reason, entry.targets & nearerSecond_});
+    }
+    takeFromNearer(first.findings, std::move(second.findings), nearerSecond_, all_);
+    takeFromNearer(first.unanalyzed, std::move(second.unanalyzed), nearerSecond_, all_);
+    dropTargets(second.explained, all_ - nearerSecond_);
+    llvm::append_range(first.explained, second.explained);
+    llvm::append_range(first.parses, second.parses);
   }
 
  private:
@@ -70,8 +95,7 @@ class Merger {
 
 }  // namespace
 
-Error readAgain(Project& project, const ToolkitChoice& toolkits, const RunOptions& options,
-                std::vector<UnitResult>& results) {
+Error readAgain(Project& project, Version first, Scheduler& second, Purpose purpose, std::vector<UnitResult>& results) {
   std::vector<const Unit*> units;
   std::vector<Analysis*> analyses;
   for (UnitResult& result : results) {
@@ -79,12 +103,10 @@ Error readAgain(Project& project, const ToolkitChoice& toolkits, const RunOption
     units.push_back(result.unit);
     analyses.push_back(&result.analysis);
   }
-  if (units.empty() || !toolkits.second) return Error::success();
-  auto again = analyseUnits(project, units, *toolkits.second, options);
+  auto again = second.analyse(project, units, purpose);
   if (!again) return again.takeError();
-  const Merger merger(project, toolkits.first.version, toolkits.second->version);
-  for (UnitResult& result : *again)
-    merger.merge(*analyses[llvm::find(units, result.unit) - units.begin()], std::move(result.analysis));
+  const Merger merger(project, first, second.toolkit().version);
+  for (auto [analysis, result] : llvm::zip(analyses, *again)) merger.merge(*analysis, std::move(result.analysis));
   return Error::success();
 }
 

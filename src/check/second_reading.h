@@ -1,7 +1,6 @@
 #pragma once
 
 #include "check/scheduler.h"
-#include "check/toolkits.h"
 
 namespace cuvet {
 
@@ -11,7 +10,6 @@ namespace cuvet {
 // refuses is an error there.
 
 /// Reads again those of `results` that did not parse with the first toolkit, and amends them.
-Error readAgain(Project& project, const ToolkitChoice& toolkits, const RunOptions& options,
-                std::vector<UnitResult>& results);
+Error readAgain(Project& project, Version first, Scheduler& second, Purpose purpose, std::vector<UnitResult>& results);
 
 }  // namespace cuvet

@@ -17,12 +17,13 @@ bool WindowsPolicy::isInGeneratedFile(const Finding& finding, const CompileComma
          llvm::any_of(finding.places(), [&](const Location& place) { return isBuildFolder(parentPath(place.file)); });
 }
 
-void WindowsPolicy::allowForStandIn(Finding& finding) {
+void WindowsPolicy::allowForStandIn(Finding& finding, Ledger& ledger) {
   if (finding.header.empty()) return;
   if (!projectFiles_) projectFiles_ = listProjectFiles(project_.settings.root, project_.settings);
   const std::string ending = "/" + finding.header;
   const auto standIn = llvm::find_if(*projectFiles_, [&](StringRef path) { return path.ends_with(ending); });
   if (standIn == projectFiles_->end()) return;
+  ledger.setAside(Explainer::StandInHeader, finding, finding.targets);
   finding.severity = Severity::Warning;
   // One flag mends every such include, so they are reported once.
   finding.flag = "-I" + displayPath(StringRef(*standIn).drop_back(ending.size()));

@@ -15,7 +15,7 @@ class WindowsPolicy {
   /// CMake writes an export header, for one, with the attributes of the compiler that it was configured for.
   bool isInGeneratedFile(const Finding& finding, const CompileCommand& command);
   /// Makes a missing header a warning if the project has a file that may stand in for it.
-  void allowForStandIn(Finding& finding);
+  void allowForStandIn(Finding& finding, Ledger& ledger);
 
  private:
   bool isBuildFolder(const std::string& folder);

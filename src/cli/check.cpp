@@ -21,6 +21,7 @@ struct Options {
   bool diff = false;
   bool unsafeFixes = false;
   bool statistics = false;
+  bool verbose = false;
   bool writeBaseline = false;
   bool noBaseline = false;
   std::string baseline;
@@ -32,12 +33,71 @@ Expected<ExitStatus> acceptFindings(const std::string& path, Project& project, c
   if (!results) return results.takeError();
   if (Error error = writeBaseline(path, *results, project.files)) return error;
   if (options.format == "json") {
-    printJson(llvm::json::Object{{"file", jsonText(displayPath(path))}, {"accepted", results->findings.size()}});
+    printJson(llvm::json::Object{{"file", jsonText(displayPath(path))},
+                                 {"accepted", results->findings.size()},
+                                 {"unanalyzed", results->unanalyzed.size()}});
   } else {
-    llvm::outs() << fmt("Accepted {0} in {1}.\n", plural(results->findings.size(), "finding"),
+    const size_t gaps = results->unanalyzed.size();
+    llvm::outs() << fmt("Accepted {0}{1} in {2}.\n", plural(results->findings.size(), "finding"),
+                        gaps == 0 ? "" : fmt(" and {0} in the analysis", plural(gaps, "gap")),
                         printable(displayPath(path)));
   }
-  return results->unanalyzed.empty() ? ExitStatus::Clean : ExitStatus::Incomplete;
+  return ExitStatus::Clean;
+}
+
+Error confirm(Project& project, const CompileOptions& options, Results& results) {
+  auto pool = CompilerPool::create(project, options);
+  if (!pool) return pool.takeError();
+  confirmFindings(project, **pool, results);
+  return Error::success();
+}
+
+Error printPatch(Fixing& fixing, const Results& before) {
+  auto patch = fixing.transaction.patch(fixing.remarks);
+  if (!patch) return patch.takeError();
+  llvm::outs() << *patch;
+  for (const std::string& remark : fixing.remarks) notify(remark);
+  notify(fmt("this fixes {0} of {1}", fixing.fixed, plural(std::max(before.findings.size(), fixing.fixed), "finding")));
+  return Error::success();
+}
+
+Expected<Results> writeFixes(Fixing fixing, Project& project) {
+  if (Error error = fixing.transaction.commit()) return error;
+  project.files = fixing.transaction.files();
+  llvm::append_range(fixing.results.remarks, fixing.remarks);
+  fixing.results.remarks.push_back(fmt("fixed {0} in {1}", plural(fixing.fixed, "finding"),
+                                       plural(fixing.transaction.editedFiles().size(), "file")));
+  return std::move(fixing.results);
+}
+
+void print(Results& results, Project& project, const Options& options) {
+  results.showsLedger = options.verbose;
+  if (!options.verbose) keepFirstErrors(results.unanalyzed);
+  if (options.statistics) return writeStatistics(llvm::outs(), results, options.format == "json");
+  Format::all().at(options.format)(llvm::outs(), results, project.files);
+}
+
+Expected<ExitStatus> checkAndFix(Project& project, Options& options) {
+  const bool printsPatch = options.diff && options.format == "text";
+  FixOptions fix{options.unsafeFixes};
+  if (options.confirm) fix.compile = options.compile;
+  if (options.fix || printsPatch) options.run.detail = detailFor(fix);
+  auto checker = Checker::create(project.settings, options.run);
+  auto results = checker ? checker->check(project) : checker.takeError();
+  if (!results) return results.takeError();
+
+  if (options.fix || printsPatch) {
+    auto fixing = fixProject(*checker, project, options.selection, *results, fix);
+    if (!fixing) return fixing.takeError();
+    Error error =
+        printsPatch ? printPatch(*fixing, *results) : writeFixes(std::move(*fixing), project).moveInto(*results);
+    if (error) return error;
+  }
+  if (options.confirm) {
+    if (Error error = confirm(project, options.compile, *results)) return error;
+  }
+  if (!printsPatch) print(*results, project, options);
+  return exitStatusFor(*results);
 }
 
 Expected<ExitStatus> run(Options& options) {
@@ -55,32 +115,9 @@ Expected<ExitStatus> run(Options& options) {
             filesChangedSince(project->settings.root, options.changedSince).moveInto(options.run.changedFiles))
       return error;
   }
-  CompileOptions compile = options.compile;
-  compile.limits.jobs = options.run.limits.jobs;
-  compile.useCache = options.run.useCache;
-  auto pool = options.confirm ? CompilerPool::create(*project, compile) : std::unique_ptr<CompilerPool>();
-  if (!pool) return pool.takeError();
-
-  auto results = checkProject(*project, options.run);
-  if (results && options.fix)
-    results = fixProject(*project, std::move(*results), options.run, options.unsafeFixes, pool->get());
-  if (!results) return results.takeError();
-  if (options.confirm) confirmFindings(*project, **pool, *results);
-  if (options.diff && options.format == "text") {
-    Transaction transaction(project->files, project->boundary);
-    auto count = proposeFixes(transaction, *results, options.unsafeFixes);
-    Strings remarks;
-    auto patch = count ? transaction.patch(remarks) : count.takeError();
-    if (!patch) return patch.takeError();
-    llvm::outs() << *patch;
-    for (const std::string& remark : remarks) notify(remark);
-    notify(fmt("this fixes {0} of {1}", *count, plural(results->findings.size(), "finding")));
-  } else if (options.statistics) {
-    writeStatistics(llvm::outs(), *results, options.format == "json");
-  } else {
-    Format::all().at(options.format)(llvm::outs(), *results, project->files);
-  }
-  return exitStatusFor(*results);
+  options.compile.limits.jobs = options.run.limits.jobs;
+  options.compile.useCache = options.run.useCache;
+  return checkAndFix(*project, options);
 }
 
 Action define(CLI::App& app) {
@@ -93,11 +130,14 @@ Action define(CLI::App& app) {
   app.add_flag("--unsafe-fixes", options->unsafeFixes, "Include fixes that may change behaviour");
   app.add_flag("--confirm", options->confirm, "Compile each error, and each fix, on real toolchains");
   app.add_flag("--statistics", options->statistics, "Print only how many findings each rule has");
+  app.add_flag("-v,--verbose", options->verbose, "Show what was parsed for which targets, and what was explained away");
   CLI::Option* changed = app.add_option("--changed-since", options->changedSince,
                                         "Check only what has changed since this Git revision can affect");
   app.add_option("--baseline", options->baseline,
                  "The file of accepted findings (default: cuvet-baseline.json, if there is one)");
-  app.add_flag("--write-baseline", options->writeBaseline, "Accept today's findings")->excludes(fix)->excludes(changed);
+  app.add_flag("--write-baseline", options->writeBaseline, "Accept today's findings, and what could not be analysed")
+      ->excludes(fix)
+      ->excludes(changed);
   app.add_flag("--no-baseline", options->noBaseline, "Show the accepted findings too");
   addCompileOptions(app, options->compile);
   return runWithFlags(options, options->selection, run);

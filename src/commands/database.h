@@ -1,7 +1,7 @@
 #pragma once
 
 #include "commands/command.h"
-#include "model/finding.h"
+#include "model/ledger.h"
 
 namespace cuvet {
 

@@ -1,7 +1,8 @@
 #include "frontend/cascades.h"
 
-#include <clang/AST/DeclCXX.h>
-#include <clang/AST/Stmt.h>
+#include <clang/AST/Expr.h>
+
+#include "frontend/diagnostics.h"
 
 namespace cuvet {
 namespace {
@@ -9,176 +10,181 @@ namespace {
 namespace tok = clang::tok;
 using Kind = ClangDiagnostic::Kind;
 
-/// Spreads blame from the statements that name something missing to those that use what they declare.
-/// A statement here is a run of tokens up to a `;`, `{` or `}`, which needs no successful parse to find.
-class Taint {
- public:
-  Taint(const ParsedUnit& unit, const Nodes& nodes) : unit_(unit) {
-    size_t statement = 0;
-    int parentheses = 0;
-    for (const auto [index, token] : llvm::enumerate(unit.tokens)) {
-      if (index == 0 || statement == starts_.size()) starts_.push_back(index);
-      statementOf_[token.getLocation()] = statement;
-      parentheses = std::max(
-          0, parentheses + static_cast<int>(token.is(tok::l_paren)) - static_cast<int>(token.is(tok::r_paren)));
-      if (token.isOneOf(tok::l_brace, tok::r_brace)) parentheses = 0;
-      if (parentheses == 0 && token.isOneOf(tok::semi, tok::l_brace, tok::r_brace)) ++statement;
-    }
-    tainted_.resize(starts_.size());
-    starts_.push_back(unit.tokens.size());
-    nodes.forEachDecl<clang::NamedDecl>(
-        [&](const clang::NamedDecl& decl) { declarations_.insert(decl.getLocation()); });
-  }
-
-  void seed(SourceLocation location) {
-    if (const auto statement = statementAt(location)) tainted_.set(*statement);
-  }
-
-  void spread() {
-    llvm::DenseSet<const clang::IdentifierInfo*> names;
-    for (size_t statement = 0; statement < tainted_.size(); ++statement) {
-      const auto tokens = tokensOf(statement);
-      const auto isBlamed = [&](const clang::Token& token) {
-        return token.is(tok::identifier) && names.contains(token.getIdentifierInfo()) &&
-               !declarations_.contains(token.getLocation());
-      };
-      if (!tainted_[statement] && llvm::none_of(tokens, isBlamed)) continue;
-      tainted_.set(statement);
-      for (const clang::Token& token : tokens) {
-        if (token.isNot(tok::identifier)) continue;
-        mentioned_.insert(token.getIdentifierInfo()->getName());
-        if (declarations_.contains(token.getLocation())) names.insert(token.getIdentifierInfo());
-      }
-      // A class or function whose head is broken may be dropped or misread as a whole.
-      if (tokens.back().is(tok::l_brace) &&
-          !tokens.front().isOneOf(tok::kw_if, tok::kw_else, tok::kw_for, tok::kw_while, tok::kw_switch))
-        taintBlock(statement);
-    }
-  }
-
-  bool covers(const ClangDiagnostic& error) const {
-    const auto isTainted = [&](SourceLocation location) {
-      const auto statement = statementAt(location);
-      return statement && tainted_[*statement];
-    };
-    // A declaration that failed leaves its name undeclared.
-    const bool lostName =
-        (error.kind == Kind::Undeclared || error.kind == Kind::NoMember) && mentioned_.contains(error.name);
-    return lostName || isTainted(error.location) || llvm::any_of(error.instantiations, isTainted);
-  }
-
- private:
-  ArrayRef<clang::Token> tokensOf(size_t statement) const {
-    return ArrayRef(unit_.tokens).slice(starts_[statement], starts_[statement + 1] - starts_[statement]);
-  }
-
-  std::optional<size_t> statementAt(SourceLocation location) const {
-    if (const auto found = statementOf_.find(location); found != statementOf_.end()) return found->second;
-    if (!unit_.isInProject(location)) return std::nullopt;
-    // A macro's name is not among the tokens, and "expected ';'" points just past one.
-    const clang::SourceManager& sources = unit_.sources();
-    const SourceLocation place = sources.getExpansionLoc(location);
-    const auto after = llvm::partition_point(unit_.tokens, [&](const clang::Token& token) {
-      return sources.isBeforeInTranslationUnit(sources.getExpansionLoc(token.getLocation()), place);
-    });
-    const bool isExpansion = after != unit_.tokens.end() && sources.getExpansionLoc(after->getLocation()) == place;
-    if (!isExpansion && after == unit_.tokens.begin()) return std::nullopt;
-    return statementOf_.lookup((isExpansion ? after : after - 1)->getLocation());
-  }
-
-  void taintBlock(size_t head) {
-    for (size_t statement = head + 1, depth = 1; statement < tainted_.size() && depth > 0; ++statement) {
-      tainted_.set(statement);
-      depth += static_cast<size_t>(tokensOf(statement).back().is(tok::l_brace));
-      depth -= static_cast<size_t>(tokensOf(statement).back().is(tok::r_brace));
-    }
-  }
-
-  const ParsedUnit& unit_;
-  std::vector<size_t> starts_;
-  llvm::DenseMap<SourceLocation, size_t> statementOf_;
-  llvm::DenseSet<SourceLocation> declarations_;
-  llvm::BitVector tainted_;
-  llvm::DenseSet<StringRef> mentioned_;
-};
-
-/// A POSIX header on Windows can only be the project's own stand-in, which may declare anything.
-bool isForeignHeader(const FoundHeader& header, const Pass& pass) {
-  using Found = FoundHeader::Kind;
-  return header.kind == Found::Windows || header.kind == Found::OtherVendor ||
-         (pass.target->windows && header.kind == Found::Standard && isPosixOnlyHeader(header.name));
+StringRef nameOf(const clang::Token& token) {
+  return token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
 }
 
-/// Whether the error may come of this machine's not being the pass's system or vendor.
-bool isForeign(const ParsedUnit& unit, const ClangDiagnostic& error, bool lacksForeignHeaders) {
-  const Target& target = *unit.trace.passes[unit.pass].target;
-  if (!target.windows && !target.aarch64 && target.compiler != Compiler::Hip && target.compiler != Compiler::Dpcpp)
-    return false;
-  if (lacksForeignHeaders && unit.isTargeted(error.location)) return true;
-  const bool isUndeclared = error.kind == Kind::Undeclared || error.kind == Kind::NoMember;
-  // A Windows shim for a POSIX name collides with this machine's real one.
-  if (target.windows && error.kind != Kind::Undeclared && libstdcxxFacts().declares(error.name) &&
-      (!mingwFacts().declares(error.name) || containsAny(error.message, {"declaration of", "redefinition of"})))
-    return true;
-  return isUndeclared && (lacksForeignHeaders || (!target.cuda && startsWithAny(error.name.lower(), {"hip", "roc"})) ||
-                          error.name.starts_with("_") || mingwFacts().declares(error.name));
+/// A constant or a deduced type whose initializer failed is as unusable as an invalid declaration.
+bool isUnusable(const clang::NamedDecl& decl) {
+  if (decl.isInvalidDecl()) return true;
+  if (const auto* alias = llvm::dyn_cast<clang::TypedefNameDecl>(&decl))
+    return alias->getUnderlyingType()->containsErrors();
+  const auto* variable = llvm::dyn_cast<clang::VarDecl>(&decl);
+  return variable != nullptr && variable->getType().isConstQualified() && variable->getInit() != nullptr &&
+         variable->getInit()->containsErrors();
 }
 
 }  // namespace
 
-bool isRefusedByToolkit(const ParsedUnit& unit, const ClangDiagnostic& error) {
-  const auto isToolkits = [&](SourceLocation location) { return location.isValid() && unit.isInToolkit(location); };
-  const bool isClash = containsAny(error.message, {"ambiguous", "redefinition", "redeclar", "conflict",
-                                                   "declaration of", "after instantiation", "macro"});
-  return !isClash && (isToolkits(error.location) || llvm::any_of(error.related, isToolkits) ||
-                      (error.owner != nullptr && isToolkits(error.owner->getLocation())));
-}
-
-bool isInUnusedTemplate(const ParsedUnit& unit, const Nodes& nodes, const ClangDiagnostic& error) {
-  const clang::SourceManager& sources = unit.sources();
-  const SourceLocation place = sources.getExpansionLoc(projectLocation(unit, error));
-  bool isInPattern = false;
-  bool isInstantiated = false;
-  nodes.forEachDecl<clang::FunctionDecl>([&](const clang::FunctionDecl& function) {
-    const clang::Stmt* body = function.doesThisDeclarationHaveABody() ? function.getBody() : nullptr;
-    if (body == nullptr) return;
-    const clang::CharSourceRange range = sources.getExpansionRange(body->getSourceRange());
-    if (sources.isPointWithin(place, range.getBegin(), range.getEnd()))
-      (function.isDependentContext() ? isInPattern : isInstantiated) = true;
+Cascades::Cascades(const ParsedUnit& unit, const Nodes& nodes, const Statements& statements, ArrayRef<Gap> gaps)
+    : unit_(unit), statements_(statements) {
+  llvm::DenseSet<size_t> derailing;
+  for (const Gap& gap : gaps) {
+    const auto token = statements.tokenAt(gap.location);
+    if (!token) continue;
+    gaps_.insert(*token);
+    if (gap.derails || at(*token + 1).is(tok::less)) derailing.insert(*token);
+    if (!gap.type.empty()) missingTypes_.insert(gap.type);
+  }
+  nodes.forEachDecl<clang::NamedDecl>([&](const clang::NamedDecl& decl) {
+    if (decl.getIdentifier() == nullptr || !isUnusable(decl)) return;
+    invalid_.insert(decl.getName());
+    if (const auto token = statements.tokenAt(decl.getLocation())) invalidDeclarators_.insert(*token);
   });
-  return isInPattern && !isInstantiated;
+  for (size_t token = 0; token < unit.tokens.size(); ++token) {
+    const Lost* lost = lostAt(token);
+    if (derailing.contains(token) || (lost != nullptr && lost->isType)) derail(token);
+  }
 }
 
-SourceLocation projectLocation(const ParsedUnit& unit, const ClangDiagnostic& diagnostic) {
-  if (unit.isInProject(diagnostic.location)) return diagnostic.location;
-  const auto frame =
-      llvm::find_if(diagnostic.instantiations, [&](SourceLocation location) { return unit.isInProject(location); });
-  return frame == diagnostic.instantiations.end() ? SourceLocation() : *frame;
+const clang::Token& Cascades::at(size_t token) const {
+  static const clang::Token kNone = [] {
+    clang::Token none;
+    none.startToken();
+    return none;
+  }();
+  return token < unit_.tokens.size() ? unit_.tokens[token] : kNone;
 }
 
-std::vector<const ClangDiagnostic*> unexplainedErrors(const ParsedUnit& unit, const Nodes& nodes,
-                                                      ArrayRef<Availability> uses, ArrayRef<SourceLocation> claimed) {
-  // An error that stays within a library's headers comes of Clang's reading what was written for nvcc.
-  std::vector<const ClangDiagnostic*> errors;
-  for (const ClangDiagnostic& diagnostic : unit.diagnostics) {
-    if (diagnostic.isError && projectLocation(unit, diagnostic).isValid()) errors.push_back(&diagnostic);
-  }
-  if (errors.empty()) return errors;
+const Cascades::Lost* Cascades::lostAt(size_t token) const {
+  const auto scopes = lost_.find(nameOf(at(token)));
+  if (scopes == lost_.end()) return nullptr;
+  const auto after = llvm::partition_point(scopes->second, [&](const Lost& one) { return one.begin <= token; });
+  return after != scopes->second.begin() && token <= std::prev(after)->end ? &*std::prev(after) : nullptr;
+}
 
-  Taint taint(unit, nodes);
-  for (const SourceLocation location : claimed) taint.seed(location);
-  for (const Availability& use : uses) {
-    if (use.failsLocally && !use.contradictsFacts) taint.seed(use.use->location);
+void Cascades::derail(size_t token) {
+  derailed_.try_emplace(statements_.begin(token), token);
+  loseDeclarators(token);
+}
+
+/// From just inside a `<` to just past its `>`; `token` itself if the statement has none.
+size_t Cascades::pastAngles(size_t token) const {
+  int depth = 1;
+  for (size_t next = token; next < statements_.end(token - 1); ++next) {
+    if (at(next).isOneOf(tok::l_paren, tok::l_square))
+      next = statements_.closing(next);
+    else if (at(next).isOneOf(tok::r_paren, tok::r_square))
+      break;
+    else if (at(next).is(tok::less))
+      ++depth;
+    else if (at(next).isOneOf(tok::greater, tok::greatergreater))
+      depth -= static_cast<int>(at(next).getLength());
+    if (depth <= 0) return next + 1;
   }
-  const bool lacksForeignHeaders = llvm::any_of(unit.trace.inclusions, [&](const Inclusion& inclusion) {
-    return inclusion.passes.contains(unit.pass) && isForeignHeader(inclusion.found, unit.trace.passes[unit.pass]);
-  });
-  for (const ClangDiagnostic* error : errors) {
-    if (isForeign(unit, *error, lacksForeignHeaders)) taint.seed(error->location);
+  return token;
+}
+
+/// The token after the type in which `token` stands, with its qualifiers and pointers.
+size_t Cascades::pastType(size_t token) const {
+  size_t next = token + 1;
+  for (;;) {
+    // After a `,` or before a `>` it is an argument of a template, and the type goes on.
+    const size_t inside = at(next).is(tok::less) ? next + 1 : next;
+    if (at(next).isOneOf(tok::less, tok::comma, tok::greater, tok::greatergreater) && pastAngles(inside) != inside) {
+      next = pastAngles(inside);
+    } else if (at(next).is(tok::coloncolon)) {
+      next += at(next + 1).is(tok::kw_template) ? 3 : 2;
+    } else if (at(next).is(tok::kw___attribute)) {
+      next = statements_.closing(next + 1) + 1;
+    } else if (at(next).isOneOf(tok::star, tok::amp, tok::ampamp, tok::kw_const, tok::kw_volatile, tok::kw_restrict)) {
+      ++next;
+    } else {
+      return next;
+    }
   }
-  taint.spread();
-  llvm::erase_if(errors, [&](const ClangDiagnostic* error) { return taint.covers(*error); });
-  return errors;
+}
+
+void Cascades::loseDeclarators(size_t token) {
+  const size_t begin = statements_.begin(token);
+  bool isTypedef = false;
+  for (size_t earlier = begin; earlier < token; ++earlier) {
+    isTypedef |= at(earlier).is(tok::kw_typedef);
+    const bool isAlias = at(earlier).isOneOf(tok::kw_using, tok::kw_namespace) && at(earlier + 2).is(tok::equal);
+    if (isAlias) lose(earlier + 1, /*isType=*/true);
+  }
+  if (at(begin).is(tok::kw_using) && at(token + 1).is(tok::semi)) lose(token, /*isType=*/true);
+
+  size_t first = pastType(token);
+  if (at(first).is(tok::l_paren) && at(first + 1).is(tok::star) && at(first + 3).is(tok::r_paren)) first += 2;
+  if (at(first).isNot(tok::identifier)) return;
+  lose(first, isTypedef);
+  const auto bracket = statements_.opening(token);
+  if (bracket && at(*bracket).isNot(tok::l_brace)) return;
+  for (size_t next = first + 1; next < statements_.end(token); ++next) {
+    if (at(next).isOneOf(tok::l_paren, tok::l_square)) next = statements_.closing(next);
+    if (at(next).isNot(tok::comma)) continue;
+    while (at(next + 1).isOneOf(tok::star, tok::amp)) ++next;
+    lose(next + 1, isTypedef);
+  }
+}
+
+void Cascades::lose(size_t token, bool isType) {
+  if (at(token).isNot(tok::identifier) || lostAt(token) != nullptr) return;
+  Lost scope{token, unit_.tokens.size(), isType};
+  if (const auto bracket = statements_.opening(token)) {
+    const size_t close = statements_.closing(*bracket);
+    if (at(*bracket).is(tok::l_paren)) {
+      // A parameter lives to the end of the body that follows.
+      const size_t last = statements_.end(close) - 1;
+      scope.end = at(last).is(tok::l_brace) ? statements_.closing(last) : last;
+    } else {
+      const auto head =
+          ArrayRef(unit_.tokens).slice(statements_.begin(*bracket), *bracket - statements_.begin(*bracket));
+      const bool isNamedScope = llvm::any_of(head, [](const clang::Token& one) {
+        return one.isOneOf(tok::kw_namespace, tok::kw_struct, tok::kw_class, tok::kw_union, tok::kw_extern);
+      });
+      if (!isNamedScope || head.back().is(tok::r_paren)) scope.end = close;
+    }
+  }
+  std::vector<Lost>& scopes = lost_[nameOf(at(token))];
+  if (scopes.empty() || scopes.back().begin < token) scopes.push_back(scope);
+}
+
+bool Cascades::isDerailedAt(size_t token) const {
+  const auto first = derailed_.find(statements_.begin(token));
+  return first != derailed_.end() && first->second <= token;
+}
+
+/// An error at the declarator itself is what made the declaration invalid.
+bool Cascades::usesInvalid(size_t token) const {
+  return invalid_.contains(nameOf(at(token))) && !invalidDeclarators_.contains(token);
+}
+
+bool Cascades::isBroken(size_t token) const { return gaps_.contains(token) || namesLost(token) || usesInvalid(token); }
+
+bool Cascades::underlinesBroken(clang::SourceRange range) const {
+  const auto first = statements_.tokenAt(range.getBegin());
+  const auto last = statements_.tokenAt(range.getEnd());
+  if (!first || !last) return false;
+  for (size_t token = *first; token <= *last && token < statements_.end(*first); ++token) {
+    if (isBroken(token)) return true;
+  }
+  return false;
+}
+
+bool Cascades::follows(const ClangDiagnostic& error) const {
+  const auto token = statements_.tokenAt(projectLocation(unit_, error));
+  if (!token) return false;
+  if (error.kind == Kind::Undeclared || error.kind == Kind::NoMember) {
+    if (namesLost(*token)) return true;
+    // A class loses the members of a base that is missing.
+    return llvm::any_of(missingTypes_,
+                        [&](StringRef type) { return cudaFacts().declares(fmt("{0}::{1}", type, error.name)); });
+  }
+  if (isSyntaxError(error.id)) return isDerailedAt(*token);
+  if (namesLost(*token) || usesInvalid(*token)) return true;
+  return llvm::any_of(error.ranges, [&](clang::SourceRange range) { return underlinesBroken(range); });
 }
 
 }  // namespace cuvet

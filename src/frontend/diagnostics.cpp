@@ -2,6 +2,9 @@
 
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/AllDiagnostics.h>
+#include <clang/Basic/SourceManager.h>
+
+#include "frontend/severities.h"
 
 namespace cuvet {
 namespace {
@@ -9,8 +12,6 @@ namespace {
 namespace diag = clang::diag;
 using Engine = clang::DiagnosticsEngine;
 using Kind = ClangDiagnostic::Kind;
-
-constexpr size_t kDiagnosticLimit = 20'000;
 
 Kind kindOf(unsigned id) {
   switch (id) {
@@ -39,19 +40,6 @@ Kind kindOf(unsigned id) {
   }
 }
 
-/// Errors that come of reading device code for the host's processor, or that the trace reports by itself.
-bool isArtefact(unsigned id) {
-  return llvm::is_contained<unsigned>(
-      {diag::err_asm_invalid_output_constraint, diag::err_asm_invalid_input_constraint,
-       diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size, diag::err_asm_invalid_escape,
-       diag::err_asm_invalid_operand_number, diag::err_asm_tying_incompatible_types,
-       diag::err_asm_invalid_type_in_input, diag::err_invalid_asm_value_for_constraint,
-       diag::err_asm_unknown_register_name, diag::err_ref_bad_target, diag::err_kern_is_nonstatic_method,
-       diag::err_pp_hash_error, diag::err_attributes_are_not_compatible, diag::err_pragma_loop_precedes_nonloop,
-       diag::err_pragma_loop_compatibility, diag::err_builtin_needs_feature},
-      id);
-}
-
 void readArguments(const clang::Diagnostic& diagnostic, ClangDiagnostic& recorded) {
   for (unsigned index = 0; index < diagnostic.getNumArgs(); ++index) {
     const Engine::ArgumentKind kind = diagnostic.getArgKind(index);
@@ -62,38 +50,113 @@ void readArguments(const clang::Diagnostic& diagnostic, ClangDiagnostic& recorde
     if (name != nullptr && recorded.name.empty()) recorded.name = name->getName();
     if (recorded.kind != Kind::NoMember || (kind != Engine::ak_declcontext && kind != Engine::ak_qualtype)) continue;
     const auto* pointer = std::bit_cast<const void*>(diagnostic.getRawArg(index));
+    recorded.isInGlobalScope =
+        kind == Engine::ak_declcontext && static_cast<const clang::DeclContext*>(pointer)->isTranslationUnit();
     recorded.owner = kind == Engine::ak_qualtype
                          ? clang::QualType::getFromOpaquePtr(pointer)->getAsCXXRecordDecl()
                          : llvm::dyn_cast<clang::CXXRecordDecl>(static_cast<const clang::DeclContext*>(pointer));
   }
 }
 
+/// Whether the note says how a template came to be instantiated.
+bool isFrame(unsigned id) {
+  return llvm::is_contained<unsigned>({diag::note_template_class_instantiation_here,
+                                       diag::note_template_member_class_here,
+                                       diag::note_template_member_function_here,
+                                       diag::note_function_template_spec_here,
+                                       diag::note_template_static_data_member_def_here,
+                                       diag::note_template_variable_def_here,
+                                       diag::note_template_enum_def_here,
+                                       diag::note_template_nsdmi_here,
+                                       diag::note_template_type_alias_instantiation_here,
+                                       diag::note_template_exception_spec_instantiation_here,
+                                       diag::note_template_requirement_instantiation_here,
+                                       diag::note_default_arg_instantiation_here,
+                                       diag::note_default_function_arg_instantiation_here,
+                                       diag::note_explicit_template_arg_substitution_here,
+                                       diag::note_function_template_deduction_instantiation_here,
+                                       diag::note_deduced_template_arg_substitution_here,
+                                       diag::note_prior_template_arg_substitution,
+                                       diag::note_lambda_substitution_here,
+                                       diag::note_constraint_substitution_here,
+                                       diag::note_parameter_mapping_substitution_here,
+                                       diag::note_member_synthesized_at,
+                                       diag::note_comparison_synthesized_at},
+                                      id);
+}
+
 }  // namespace
 
 void DiagnosticRecorder::HandleDiagnostic(Engine::Level level, const clang::Diagnostic& diagnostic) {
   const unsigned id = diagnostic.getID();
-  llvm::SmallString<128> message;
   if (level == Engine::Note) {
-    if (!keepsNotes_) return;
-    const StringRef text = diagnostic.getDiags()->getDiagnosticIDs()->getDescription(id);
-    const bool isFrame = containsAny(text, {"in instantiation of", "while substituting", "first required here"});
-    (isFrame ? recorded_.back().instantiations : recorded_.back().related).push_back(diagnostic.getLocation());
+    if (recorded_.empty()) return;
+    std::vector<SourceLocation>& places = isFrame(id) ? recorded_.back().instantiations : recorded_.back().related;
+    places.push_back(diagnostic.getLocation());
     return;
   }
-  keepsNotes_ = !isArtefact(id) && recorded_.size() < kDiagnosticLimit;
-  if (!keepsNotes_) return;
+  llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
   recorded_.push_back({id, kindOf(id), level >= Engine::Error, diagnostic.getLocation(), message.str().str()});
   readArguments(diagnostic, recorded_.back());
+  for (const clang::CharSourceRange& range : diagnostic.getRanges())
+    recorded_.back().ranges.push_back(range.getAsRange());
 }
 
 void enableObservedWarnings(Engine& engine) {
-  for (const unsigned id : std::initializer_list<unsigned>{
-           diag::missing_template_arg_list_after_template_kw, diag::ext_embedded_directive,
-           diag::ext_init_list_variable_narrowing, diag::ext_init_list_variable_narrowing_const_reference,
-           diag::ext_register_storage_class}) {
-    engine.setSeverity(id, diag::Severity::Warning, {});
+  std::vector<unsigned> ids = {diag::missing_template_arg_list_after_template_kw, diag::ext_embedded_directive};
+  llvm::append_range(ids, diagnosticsThatMayBeErrors());
+  for (const unsigned id : ids) engine.setSeverity(id, diag::Severity::Warning, {});
+}
+
+StringRef diagnosticName(unsigned id) {
+  switch (id) {
+#define DIAG(NAME, ...) \
+  case diag::NAME:      \
+    return #NAME;
+#include <clang/Basic/DiagnosticASTKinds.inc>
+#include <clang/Basic/DiagnosticCommonKinds.inc>
+#include <clang/Basic/DiagnosticLexKinds.inc>
+#include <clang/Basic/DiagnosticParseKinds.inc>
+#include <clang/Basic/DiagnosticSemaKinds.inc>
+#undef DIAG
+    default:
+      return "other";
   }
+}
+
+bool isSyntaxError(unsigned id) {
+  return (id > diag::DIAG_START_PARSE && id < diag::NUM_BUILTIN_PARSE_DIAGNOSTICS) ||
+         llvm::is_contained<unsigned>({diag::err_expected, diag::err_expected_either, diag::err_expected_after}, id);
+}
+
+bool isRedeclaration(unsigned id) {
+  return kindOf(id) == Kind::Redefinition ||
+         llvm::is_contained<unsigned>(
+             {diag::err_redefinition_different_type, diag::err_redeclaration_different_type,
+              diag::err_conflicting_types, diag::err_ovl_diff_return_type, diag::err_static_non_static,
+              diag::err_non_static_static, diag::err_different_language_linkage, diag::err_mismatched_exception_spec,
+              diag::err_missing_exception_specification, diag::err_constexpr_redecl_mismatch,
+              diag::err_extern_c_global_conflict, diag::err_builtin_definition, diag::err_builtin_redeclare,
+              diag::err_using_decl_conflict, diag::err_using_decl_conflict_reverse, diag::err_tag_definition_of_typedef,
+              diag::err_param_default_argument_redefinition, diag::err_specialization_after_instantiation},
+             id);
+}
+
+bool isAmbiguity(unsigned id) { return diagnosticName(id).contains("ambiguous"); }
+
+SourceLocation projectLocation(const ParsedUnit& unit, const ClangDiagnostic& diagnostic) {
+  if (unit.isInProject(diagnostic.location)) return diagnostic.location;
+  const auto frame =
+      llvm::find_if(diagnostic.instantiations, [&](SourceLocation location) { return unit.isInProject(location); });
+  return frame == diagnostic.instantiations.end() ? SourceLocation() : *frame;
+}
+
+SourceLocation includedAt(const ParsedUnit& unit, SourceLocation location) {
+  const clang::SourceManager& sources = unit.sources();
+  while (location.isValid() && !unit.isInProject(location))
+    location = sources.getIncludeLoc(sources.getFileID(sources.getExpansionLoc(location)));
+  return location;
 }
 
 }  // namespace cuvet

@@ -34,18 +34,18 @@ constexpr const char* kNvccPrelude = R"(
 #define __location__(space) __attribute__((annotate(#space)))
 #undef __global__
 #define __global__ __attribute__((global))
+#undef __noinline__
+#define __cuvet_constants__(...) __attribute__((annotate("constants" __VA_OPT__(, ) __VA_ARGS__)))
 #undef __launch_bounds__
-#define __launch_bounds__(...)
+#define __launch_bounds__ __cuvet_constants__
 #undef __cluster_dims__
-#define __cluster_dims__(...)
+#define __cluster_dims__ __cuvet_constants__
+#ifdef __maxnreg__
+#undef __maxnreg__
+#define __maxnreg__ __cuvet_constants__
+#endif
 #include <cuda_runtime.h>
 )";
-
-/// A package carries Clang's builtin headers beside the binary; a build folder uses those it was built with.
-std::string resourceFolder() {
-  const std::string bundled = joinPath(parentPath(executablePath()), "../lib/cuvet/clang");
-  return isFolder(bundled) ? bundled : CUVET_CLANG_RESOURCE_DIR;
-}
 
 Expected<std::shared_ptr<clang::CompilerInvocation>> makeInvocation(const Dialect& dialect, const std::string& path) {
   const bool isC = dialect.standard == 0;
@@ -85,6 +85,12 @@ Expected<std::shared_ptr<clang::CompilerInvocation>> makeInvocation(const Dialec
 }
 
 }  // namespace
+
+const std::string& resourceFolder() {
+  static const std::string kBundled = joinPath(parentPath(executablePath()), "../lib/cuvet/clang");
+  static const std::string kFolder = isFolder(kBundled) ? kBundled : CUVET_CLANG_RESOURCE_DIR;
+  return kFolder;
+}
 
 Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, const Toolchain& toolkit) {
   Dialect dialect{command.language == Language::Cuda, toolkit.version,

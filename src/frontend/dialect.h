@@ -32,6 +32,9 @@ struct Dialect {
   Strings arguments;
 };
 
+/// A package carries Clang's builtin headers beside the binary; a build folder uses those it was built with.
+const std::string& resourceFolder();
+
 Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, const Toolchain& toolkit);
 
 /// The name under which the prelude is included. No such file exists.

@@ -6,6 +6,11 @@
 
 namespace cuvet {
 
+ParsedUnit::ParsedUnit(const Trace& trace, size_t pass, const Dialect& dialect)
+    : trace(trace), pass(pass), dialect(dialect) {
+  for (const std::string& folder : dialect.toolkitFolders) realToolkitFolders_.push_back(realPath(folder));
+}
+
 clang::ASTContext& ParsedUnit::context() const { return sema->getASTContext(); }
 const clang::SourceManager& ParsedUnit::sources() const { return sema->getSourceManager(); }
 
@@ -38,13 +43,16 @@ bool ParsedUnit::isSpeltInProject(SourceLocation location) const {
 bool ParsedUnit::isInToolkit(SourceLocation location) const {
   const clang::FileID id = sources().getFileID(sources().getExpansionLoc(location));
   const auto [entry, isNew] = toolkitFiles_.try_emplace(id);
-  if (const auto file = isNew ? sources().getFileEntryRefForID(id) : std::nullopt) {
-    const std::string path = absolutePath(file->getName());
-    entry->second = llvm::any_of(dialect.toolkitFolders, [&](const std::string& folder) {
-      return isWithin(path, folder) && cudaFacts().hasHeader(path.substr(folder.size() + 1));
-    });
-  }
+  if (const auto file = isNew ? sources().getFileEntryRefForID(id) : std::nullopt)
+    entry->second = isToolkitHeader(absolutePath(file->getName()));
   return entry->second;
+}
+
+bool ParsedUnit::isToolkitHeader(StringRef path) const {
+  const auto holds = [&](const std::string& folder) {
+    return isWithin(path, folder) && cudaFacts().hasHeader(path.substr(folder.size() + 1));
+  };
+  return llvm::any_of(dialect.toolkitFolders, holds) || llvm::any_of(realToolkitFolders_, holds);
 }
 
 Location ParsedUnit::locate(SourceLocation location) const {
@@ -83,6 +91,15 @@ bool ParsedUnit::isTargeted(SourceLocation location) const {
     targeted |= file.targeted[file.source->directivesBefore(offset)];
   });
   return targeted;
+}
+
+bool ParsedUnit::isForWindowsAlone(SourceLocation location) const {
+  const PassSet& windows = trace.passes.windows;
+  return windows.contains(pass) && isTargeted(location) && liveAt(location).isSubsetOf(windows);
+}
+
+bool ParsedUnit::mayMeet(StringRef macro, SourceLocation definition, bool isToolkits) const {
+  return !isForWindowsAlone(definition) || (isToolkits && !macro.starts_with("__"));
 }
 
 }  // namespace cuvet

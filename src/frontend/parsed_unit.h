@@ -14,6 +14,7 @@ namespace clang {
 class ASTContext;
 class CXXRecordDecl;
 class Decl;
+class IdentifierInfo;
 class MacroInfo;
 class Sema;
 class SourceManager;
@@ -23,12 +24,14 @@ namespace cuvet {
 
 using clang::SourceLocation;
 
+struct BuiltPreamble;
+
 struct ClangDiagnostic {
   enum class Kind : uint8_t { Undeclared, NoMember, NoMatch, Redefinition, Other };
 
   unsigned id = 0;
   Kind kind = Kind::Other;
-  /// False for the warnings that rules asked to see.
+  /// False for a warning, which some compilers may take for an error all the same.
   bool isError = true;
   SourceLocation location;
   std::string message;
@@ -39,6 +42,9 @@ struct ClangDiagnostic {
   /// The name that it is about, and the class in which that was sought.
   StringRef name;
   const clang::CXXRecordDecl* owner = nullptr;
+  bool isInGlobalScope = false;
+  /// The code that it underlines.
+  std::vector<clang::SourceRange> ranges;
 };
 
 struct MacroUse {
@@ -47,10 +53,24 @@ struct MacroUse {
   const clang::MacroInfo* definition = nullptr;
 };
 
+/// One time that the preprocessor went through a file of the project.
+struct Reading {
+  const FileTrace* file = nullptr;
+  /// The offsets of the arms that it did not take, in order.
+  std::vector<std::pair<unsigned, unsigned>> skipped;
+};
+
+struct LibraryInclude {
+  SourceLocation place;
+  /// A real path.
+  std::string path;
+  bool isInBraces = false;
+};
+
 /// One parse of a source file, following one pass through the project's guards.
 class ParsedUnit {
  public:
-  ParsedUnit(const Trace& trace, size_t pass, const Dialect& dialect) : trace(trace), pass(pass), dialect(dialect) {}
+  ParsedUnit(const Trace& trace, size_t pass, const Dialect& dialect);
 
   const Trace& trace;
   size_t pass;
@@ -58,14 +78,26 @@ class ParsedUnit {
   clang::Sema* sema = nullptr;
   /// The major version of the libstdc++ that was read.
   int libstdcxx = 0;
-  bool usedPreamble = false;
+  /// Null if none was used.
+  const BuiltPreamble* preamble = nullptr;
   std::vector<ClangDiagnostic> diagnostics;
   /// What the parser was given while it was in the project's files, after macro expansion.
   std::vector<clang::Token> tokens;
   /// Expansions in the project's code, outside conditions.
   std::vector<MacroUse> macroUses;
-  /// Headers that Clang looked for in vain.
-  Strings missingHeaders;
+  /// The tokens that those expansions pasted or turned into strings.
+  std::vector<SourceLocation> quotedTokens;
+  llvm::DenseMap<clang::FileID, Reading> readings;
+  /// Headers that Clang looked for in vain, each with the place that asked.
+  std::vector<std::pair<SourceLocation, std::string>> missingHeaders;
+  /// The macros that the project and its flags define, other than those that libraries ask about.
+  std::vector<std::pair<StringRef, SourceLocation>> ownMacros;
+  /// The libraries' headers in whose own text such a macro was expanded.
+  std::set<std::string> rewrittenHeaders;
+  /// Recorded only with a preamble.
+  std::vector<LibraryInclude> libraryIncludes;
+  /// The identifiers in the libraries' code, other than that in the preamble.
+  llvm::DenseSet<const clang::IdentifierInfo*> libraryIdentifiers;
 
   clang::ASTContext& context() const;
   const clang::SourceManager& sources() const;
@@ -77,6 +109,7 @@ class ParsedUnit {
   /// Whether the project, not a library's macro, wrote the token.
   bool isSpeltInProject(SourceLocation location) const;
   bool isInToolkit(SourceLocation location) const;
+  bool isToolkitHeader(StringRef path) const;
 
   /// Where a compiler would point: at a macro's argument, or else at its use.
   Location locate(SourceLocation location) const;
@@ -84,21 +117,28 @@ class ParsedUnit {
   PassSet liveAt(SourceLocation location) const;
   /// Whether it depends on an arm that asks about the target.
   bool isTargeted(SourceLocation location) const;
+  /// Whether this is a parse for Windows, and such an arm keeps the place from all other systems.
+  bool isForWindowsAlone(SourceLocation location) const;
+  /// Whether the target would read a library's header of this kind under the project's macro. A stand-in for what
+  /// Windows lacks never meets the C library of Linux, nor the toolkit's code for GCC.
+  bool mayMeet(StringRef macro, SourceLocation definition, bool isToolkits) const;
   /// Where the #include stands in this parse. Invalid if this parse did not enter its file.
   SourceLocation locationOf(const Inclusion& inclusion) const;
 
  private:
   void forEachOrigin(SourceLocation location, llvm::function_ref<void(const FileTrace&, unsigned offset)> visit) const;
+  Strings realToolkitFolders_;
   mutable llvm::DenseMap<clang::FileID, const FileTrace*> projectFiles_;
   mutable llvm::DenseMap<clang::FileID, bool> toolkitFiles_;
 };
 
 struct ParseRequest {
   size_t pass = 0;
-  /// A precompiled header, or empty.
-  std::string preamble;
+  const BuiltPreamble* preamble = nullptr;
   /// nvcc's host pass instantiates no kernel's body, and in code of many templates they are most of a parse.
   bool instantiatesKernels = true;
+  /// The libraries' headers whose function bodies are parsed too.
+  std::set<std::string> bodiesIn;
 };
 
 /// Parses the traced file, and calls `inspect` while the syntax tree exists.

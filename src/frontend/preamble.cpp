@@ -5,14 +5,12 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Sema/Sema.h>
 
+#include "frontend/diagnostics.h"
+#include "frontend/dialect_errors.h"
 #include "support/files.h"
 
 namespace cuvet {
 namespace {
-
-bool changesLibraries(StringRef macro) {
-  return cudaFacts().isConfigurationMacro(macro) || libstdcxxFacts().isConfigurationMacro(macro);
-}
 
 /// Whether `#undef` may change anything, where the project's files never define the macro.
 bool mayBeDefined(StringRef macro, const CompileCommand& command) {
@@ -33,14 +31,83 @@ class DeferredChecksRemover : public clang::SemaConsumer {
   clang::Sema* sema_ = nullptr;
 };
 
+/// Records which header includes which, also where a guard makes the #include do nothing.
+class IncludeRecorder : public clang::PPCallbacks {
+ public:
+  /// The main file holds the prelude in its first `preludeSize` bytes, and then the shared headers.
+  IncludeRecorder(const clang::SourceManager& sources, size_t preludeSize, BuiltPreamble& built)
+      : sources_(sources), preludeSize_(preludeSize), built_(built) {
+    built.headers.emplace_back();
+  }
+
+  void InclusionDirective(SourceLocation hash, const clang::Token&, StringRef, bool, clang::CharSourceRange,
+                          clang::OptionalFileEntryRef file, StringRef, StringRef, const clang::Module*, bool,
+                          clang::SrcMgr::CharacteristicKind) override {
+    if (!file) return;
+    const size_t included = positionOf(*file);
+    if (sources_.isWrittenInMainFile(hash) && sources_.getFileOffset(hash) >= preludeSize_) return;
+    headerAt(hash).includes.push_back(included);
+  }
+
+  BuiltPreamble::Header& headerAt(SourceLocation location) {
+    const clang::FileID id = sources_.getFileID(sources_.getExpansionLoc(location));
+    const auto file = sources_.getFileEntryRefForID(id);
+    return built_.headers[file && id != sources_.getMainFileID() ? positionOf(*file) : 0];
+  }
+
+  bool isInPrelude(SourceLocation location) const {
+    location = sources_.getExpansionLoc(location);
+    while (location.isValid() && !sources_.isWrittenInMainFile(location))
+      location = sources_.getIncludeLoc(sources_.getFileID(location));
+    return location.isInvalid() || sources_.getFileOffset(location) < preludeSize_;
+  }
+
+ private:
+  size_t positionOf(clang::FileEntryRef file) {
+    const auto [entry, isNew] = positions_.try_emplace(&file.getFileEntry(), built_.headers.size());
+    if (isNew) built_.headers.push_back({realPath(file.getName())});
+    return entry->second;
+  }
+
+  const clang::SourceManager& sources_;
+  size_t preludeSize_;
+  BuiltPreamble& built_;
+  llvm::DenseMap<const clang::FileEntry*, size_t> positions_;
+};
+
 class PreambleAction : public clang::GeneratePCHAction {
+ public:
+  PreambleAction(size_t preludeSize, const std::vector<ClangDiagnostic>& diagnostics, BuiltPreamble& built)
+      : preludeSize_(preludeSize), diagnostics_(diagnostics), built_(built) {}
+
  protected:
+  void ExecuteAction() override {
+    clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+    auto owned = std::make_unique<IncludeRecorder>(preprocessor.getSourceManager(), preludeSize_, built_);
+    IncludeRecorder& recorder = *owned;
+    preprocessor.addPPCallbacks(std::move(owned));
+    GeneratePCHAction::ExecuteAction();
+    for (const ClangDiagnostic& error : diagnostics_) {
+      if (!error.isError || recorder.isInPrelude(error.location)) continue;
+      if (!explainByDialect(error, preprocessor.getSourceManager())) recorder.headerAt(error.location).hasError = true;
+    }
+    built_.identifiers = "\n";
+    for (const auto& entry : preprocessor.getIdentifierTable()) {
+      if (llvm::isASCII(entry.getKey())) built_.identifiers += entry.getKey().str() + "\n";
+    }
+  }
+
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, StringRef file) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<DeferredChecksRemover>());
     consumers.push_back(GeneratePCHAction::CreateASTConsumer(compiler, file));
     return consumers.back() ? std::make_unique<clang::MultiplexConsumer>(std::move(consumers)) : nullptr;
   }
+
+ private:
+  size_t preludeSize_;
+  const std::vector<ClangDiagnostic>& diagnostics_;
+  BuiltPreamble& built_;
 };
 
 /// Some headers conflict with others, or define short macros that code which does not include them may use as names.
@@ -55,11 +122,15 @@ bool isShareable(const FoundHeader& header) {
 
 }  // namespace
 
+bool configuresLibraries(StringRef macro) {
+  return cudaFacts().isConfigurationMacro(macro) || libstdcxxFacts().isConfigurationMacro(macro);
+}
+
 std::optional<Preamble> preambleFor(const Trace& trace, const Dialect& dialect) {
   Preamble preamble{dialect};
   llvm::erase_if(preamble.dialect.arguments, [](StringRef argument) {
     return !startsWithAny(argument, {"-D", "-U"}) ? startsWithAny(argument, {"-I", "-isystem"})
-                                                  : !changesLibraries(argument.drop_front(2).split('=').first);
+                                                  : !configuresLibraries(argument.drop_front(2).split('=').first);
   });
   for (const FileTrace& file : llvm::make_second_range(trace.files)) {
     for (const auto [index, directive] : llvm::enumerate(file.source->directives)) {
@@ -69,7 +140,7 @@ std::optional<Preamble> preambleFor(const Trace& trace, const Dialect& dialect) 
       // `#ifndef __host__ / #define __host__` and the like only stand in for a header that is absent.
       const StringRef name = directive.tokens.front().text;
       const bool standsIn = cudaFacts().declares(name) && name.starts_with("__");
-      if (changesLibraries(name) && !standsIn &&
+      if (configuresLibraries(name) && !standsIn &&
           (directive.kind == Directive::Kind::Define || mayBeDefined(name, trace.passes.command())))
         return std::nullopt;
     }
@@ -91,19 +162,23 @@ std::string sharingKey(const Preamble& preamble) {
              shellQuoted(dialect.arguments));
 }
 
-Error buildPreamble(const Preamble& preamble, const std::string& path) {
+Expected<BuiltPreamble> buildPreamble(const Preamble& preamble, const std::string& path) {
   std::string text = "#pragma once\n" + preludeFor(preamble.dialect);
+  const size_t preludeSize = text.size();
   for (const std::string& header : preamble.headers) text += fmt("#include <{0}>\n", header);
-  clang::IgnoringDiagConsumer diagnostics;
-  auto compiler = makeCompiler(preamble.dialect, kPreludePath, diagnostics);
+  std::vector<ClangDiagnostic> diagnostics;
+  DiagnosticRecorder recorder(diagnostics);
+  auto compiler = makeCompiler(preamble.dialect, kPreludePath, recorder);
   if (!compiler) return compiler.takeError();
   substituteFile(**compiler, kPreludePath, text);
   (*compiler)->getFrontendOpts().OutputFile = path;
   (*compiler)->getFrontendOpts().DisableFree = true;
   (*compiler)->getLangOpts().PCHInstantiateTemplates = true;
-  PreambleAction action;
+  BuiltPreamble built{path};
+  PreambleAction action(preludeSize, diagnostics, built);
   (*compiler)->ExecuteAction(action);
-  return isFile(path) ? Error::success() : failure("the shared headers could not be written to {0}", path);
+  if (!isFile(path)) return failure("the shared headers could not be written to {0}", path);
+  return built;
 }
 
 }  // namespace cuvet

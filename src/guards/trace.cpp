@@ -226,8 +226,9 @@ PassSet Trace::passesMissing(const Inclusion& inclusion) const {
     case Found::Windows:
       return isSurelyWindowsHeader(inclusion.written) ? PassSet() : reaching - passes.windows;
     case Found::OtherVendor:
-      return reaching & passes.whereTarget(
-                            [](const Target& target) { return target.isNvcc() || target.compiler == Compiler::Clang; });
+      // The facts speak for HIP's headers, and nothing does for SYCL's.
+      if (!startsWithAny(inclusion.found.name, {"hip", "roc"})) return reaching;
+      return reaching - passes.whereTarget([](const Target& target) { return target.compiler == Compiler::Hip; });
     default:
       return {};
   }

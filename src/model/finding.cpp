@@ -19,6 +19,15 @@ std::vector<Location> Finding::places() const {
   return all;
 }
 
+void reconcileFixes(std::optional<Fix>& fix, const std::optional<Fix>& other) {
+  if (!fix) return;
+  if (!other || other->edits != fix->edits) {
+    fix.reset();
+  } else if (!other->isSafe()) {
+    fix->safeBecause.clear();
+  }
+}
+
 void mergeFindings(std::vector<Finding>& findings) {
   const auto key = [](const Finding& f) { return std::tie(f.location, f.severity, f.rule, f.message, f.evidence); };
   // Ties are broken by content, so that the result does not depend on which worker finished first.
@@ -34,8 +43,7 @@ void mergeFindings(std::vector<Finding>& findings) {
     Finding& first = merged.back();
     first.targets |= finding.targets;
     llvm::append_range(first.units, finding.units);
-    // One place, as in a template, needs one edit that suits every use of it.
-    if (first.fix != finding.fix) first.fix.reset();
+    reconcileFixes(first.fix, finding.fix);
   }
   for (Finding& finding : merged) {
     std::map<std::string, TargetSet> units;
@@ -43,13 +51,6 @@ void mergeFindings(std::vector<Finding>& findings) {
     finding.units.assign(units.begin(), units.end());
   }
   findings = std::move(merged);
-}
-
-void mergeUnanalyzed(std::vector<Unanalyzed>& entries) {
-  std::map<std::pair<std::string, std::string>, TargetSet> merged;
-  for (const Unanalyzed& entry : entries) merged[{entry.file, entry.reason}] |= entry.targets;
-  entries.clear();
-  for (const auto& [key, targets] : merged) entries.push_back({key.first, key.second, targets});
 }
 
 }  // namespace cuvet

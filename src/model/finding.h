@@ -82,21 +82,14 @@ struct Finding {
   std::vector<Location> places() const;
 };
 
-/// Why some targets' verdicts cannot be `ok`.
-struct Unanalyzed {
-  std::string file;
-  std::string reason;
-  TargetSet targets;
-};
+/// One place, as in a template, needs one edit that suits every use of it. It is safe only if it is so for each.
+void reconcileFixes(std::optional<Fix>& fix, const std::optional<Fix>& other);
 
 /// Sorts by place and joins findings that say the same thing there.
 void mergeFindings(std::vector<Finding>& findings);
-void mergeUnanalyzed(std::vector<Unanalyzed>& entries);
 
 // The form in which workers and the cache hold these. It is not the published JSON.
 llvm::json::Value toJSON(const Finding& finding);
-llvm::json::Value toJSON(const Unanalyzed& entry);
 bool fromJSON(const llvm::json::Value& value, Finding& finding, llvm::json::Path path);
-bool fromJSON(const llvm::json::Value& value, Unanalyzed& entry, llvm::json::Path path);
 
 }  // namespace cuvet

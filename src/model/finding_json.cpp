@@ -1,4 +1,4 @@
-#include "model/finding.h"
+#include "model/ledger.h"
 
 namespace cuvet {
 namespace json = llvm::json;
@@ -95,14 +95,59 @@ bool fromJSON(const json::Value& value, Finding& finding, json::Path /*path*/) {
 }
 
 json::Value toJSON(const Unanalyzed& entry) {
-  return json::Array{bytesToJson(entry.file), bytesToJson(entry.reason), setToJson(entry.targets)};
+  return json::Array{bytesToJson(entry.file),     bytesToJson(entry.reason),   setToJson(entry.targets),
+                     locationToJson(entry.place), bytesToJson(entry.identity), entry.isParseError};
 }
 
 bool fromJSON(const json::Value& value, Unanalyzed& entry, json::Path /*path*/) {
+  const json::Array* array = value.getAsArray();
+  if (array == nullptr || array->size() != 6) return false;
+  const json::Array& fields = *array;
+  entry = {bytesFrom(fields[0]),    bytesFrom(fields[1]), setFrom(fields[2]),
+           locationFrom(fields[3]), bytesFrom(fields[4]), fields[5] == true};
+  return true;
+}
+
+json::Value toJSON(const Explained& entry) {
+  return json::Array{static_cast<int>(entry.explainer), bytesToJson(entry.file),  locationToJson(entry.place),
+                     bytesToJson(entry.subject),        setToJson(entry.targets), entry.count};
+}
+
+bool fromJSON(const json::Value& value, Explained& entry, json::Path /*path*/) {
+  const json::Array* array = value.getAsArray();
+  if (array == nullptr || array->size() != 6) return false;
+  const json::Array& fields = *array;
+  entry = {static_cast<Explainer>(numberFrom(fields[0])),
+           bytesFrom(fields[1]),
+           locationFrom(fields[2]),
+           bytesFrom(fields[3]),
+           setFrom(fields[4]),
+           numberFrom(fields[5])};
+  return true;
+}
+
+json::Value toJSON(const ParseRecord& parse) {
+  return json::Array{bytesToJson(parse.file), bytesToJson(parse.description), setToJson(parse.targets)};
+}
+
+bool fromJSON(const json::Value& value, ParseRecord& parse, json::Path /*path*/) {
   const json::Array* fields = value.getAsArray();
   if (fields == nullptr || fields->size() != 3) return false;
-  entry = {bytesFrom((*fields)[0]), bytesFrom((*fields)[1]), setFrom((*fields)[2])};
+  parse = {bytesFrom((*fields)[0]), bytesFrom((*fields)[1]), setFrom((*fields)[2])};
   return true;
+}
+
+json::Value toJSON(const Ledger& ledger) {
+  return json::Object{{"findings", ledger.findings},
+                      {"unanalyzed", ledger.unanalyzed},
+                      {"explained", ledger.explained},
+                      {"parses", ledger.parses}};
+}
+
+bool fromJSON(const json::Value& value, Ledger& ledger, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("findings", ledger.findings) && fields.map("unanalyzed", ledger.unanalyzed) &&
+         fields.map("explained", ledger.explained) && fields.map("parses", ledger.parses);
 }
 
 }  // namespace cuvet

@@ -82,7 +82,8 @@ Expected<Porting> portToHip(const PortRequest& request) {
     return failure("{0} holds the input; port never writes over it", displayPath(folder));
   settleDoubtfulNames(request.selection, *sources);
 
-  Porting porting{{{*target}, {}, sources->unreadable}, sources->root};
+  Porting porting{{.targets = {*target}}, sources->root};
+  porting.results.unanalyzed = sources->unreadable;
   Results& results = porting.results;
   results.root = sources->root;
   OutputFolder output(folder, request.force || request.compatHeader, porting);

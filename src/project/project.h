@@ -4,7 +4,7 @@
 
 #include "commands/command.h"
 #include "guards/source_file.h"
-#include "model/finding.h"
+#include "model/ledger.h"
 #include "project/settings.h"
 
 namespace cuvet {

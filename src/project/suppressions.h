@@ -13,8 +13,6 @@ struct Suppression {
   std::string selector;
   /// The line that it covers; 0 for the whole file.
   unsigned line = 0;
-
-  bool covers(const Finding& finding) const;
 };
 
 std::vector<Suppression> suppressionsIn(const SourceFile& file);

@@ -11,6 +11,9 @@ namespace {
 
 using Group = std::vector<size_t>;
 
+/// Past this many proofs, suspects are dropped together: to tell many offenders apart takes two proofs for each.
+constexpr size_t kProofLimit = 64;
+
 /// Fails if an edited file no longer has matching conditionals.
 Error applyTo(SourceFiles& files, const EditSet& edits) {
   for (const std::string& path : edits.files()) {
@@ -34,6 +37,7 @@ class Sifter {
       const Group group = std::move(pending_.front());
       pending_.pop_front();
       if (group.empty()) continue;
+      ++proofs_;
       auto objections = attempt(group);
       if (!objections) return objections.takeError();
       if (objections->empty()) {
@@ -70,8 +74,10 @@ class Sifter {
       llvm::copy_if(objection.suspects, std::back_inserter(suspects),
                     [&](size_t change) { return members.contains(change); });
       const Group& blamed = suspects.empty() ? group : suspects;
-      if (blamed.size() == 1) {
-        drop(blamed.front(), objection.reason);
+      if (blamed.size() == 1 || proofs_ >= kProofLimit) {
+        const std::string reason =
+            blamed.size() == 1 ? objection.reason : "it or a change near it is at fault: " + objection.reason;
+        for (const size_t change : blamed) drop(change, reason);
         hasDropped = true;
       } else if (suspected.size() < group.size()) {
         suspected.insert(blamed.begin(), blamed.end());
@@ -104,6 +110,7 @@ class Sifter {
   std::vector<Outcome>& outcomes_;
   std::deque<Group> pending_;
   Group kept_;
+  size_t proofs_ = 0;
 };
 
 std::vector<Edit> editsFrom(const clang::tooling::Replacements& replacements) {

@@ -25,4 +25,18 @@ Strings fingerprintsOf(const Results& results, SourceFiles& files) {
   return fingerprints;
 }
 
+Strings fingerprintsOfUnanalyzed(const Results& results, SourceFiles& files) {
+  Strings fingerprints;
+  llvm::StringMap<unsigned> seen;
+  for (const Unanalyzed& entry : results.unanalyzed) {
+    const std::string file = entry.file == results.root ? "." : projectPath(results, entry.file);
+    std::string key = fmt("{0}\n{1}", file, entry.what());
+    if (entry.place.line != 0)
+      key += fmt("\n{0}\n{1}", projectPath(results, entry.place.file), sourceLine(entry.place, files));
+    llvm::erase_if(key, [](char c) { return c == ' ' || c == '\t'; });
+    fingerprints.push_back(digest(fmt("{0}\n{1}", key, seen[key]++)));
+  }
+  return fingerprints;
+}
+
 }  // namespace cuvet

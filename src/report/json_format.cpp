@@ -56,6 +56,25 @@ json::Value findingOf(const Finding& finding, const Results& results, SourceFile
   return entry;
 }
 
+json::Value ledgerOf(const Results& results) {
+  json::Array parses;
+  for (const auto& [file, description, targets] : results.parses) {
+    parses.push_back(json::Object{
+        {"source", jsonText(displayPath(file))}, {"description", description}, {"targets", namesOf(targets, results)}});
+  }
+  json::Array explained;
+  for (const Explained& entry : results.explained) {
+    json::Object object = placeOf(entry.place.file.empty() ? Location{entry.file} : entry.place);
+    object["source"] = jsonText(displayPath(entry.file));
+    object["explainer"] = describe(entry.explainer).name;
+    object["subject"] = jsonText(entry.subject);
+    object["count"] = entry.count;
+    object["targets"] = namesOf(entry.targets, results);
+    explained.push_back(std::move(object));
+  }
+  return json::Object{{"parses", std::move(parses)}, {"explained", std::move(explained)}};
+}
+
 void write(llvm::raw_ostream& out, const Results& results, SourceFiles& files) {
   writeJsonDocument(out, resultsAsJson(results, files));
 }
@@ -67,7 +86,9 @@ const Format kFormat("json", write);
 json::Object resultsAsJson(const Results& results, SourceFiles& files) {
   json::Array targets;
   for (const auto [index, target] : llvm::enumerate(results.targets)) {
-    targets.push_back(json::Object{{"name", jsonText(target.name)}, {"verdict", spelling(results.verdict(index))}});
+    targets.push_back(json::Object{{"name", jsonText(target.name)},
+                                   {"verdict", spelling(results.verdict(index))},
+                                   {"hidden_errors", results.hiddenErrorsOn(index)}});
   }
   json::Array unanalyzed;
   for (const Unanalyzed& entry : results.unanalyzed) {
@@ -75,14 +96,17 @@ json::Object resultsAsJson(const Results& results, SourceFiles& files) {
                                       {"reason", jsonText(entry.reason)},
                                       {"targets", namesOf(entry.targets, results)}});
   }
-  return json::Object{
+  const auto pathOf = [](StringRef file) { return jsonText(displayPath(file)); };
+  json::Object document{
       {"targets", std::move(targets)},
       {"unanalyzed", std::move(unanalyzed)},
       {"findings", json::Array(llvm::map_range(results.findings,
                                                [&](const Finding& one) { return findingOf(one, results, files); }))},
-      {"files",
-       json::Array(llvm::map_range(results.files, [](StringRef file) { return jsonText(displayPath(file)); }))},
+      {"files", json::Array(llvm::map_range(results.files, pathOf))},
+      {"unchecked", json::Array(llvm::map_range(results.uncheckedFiles, pathOf))},
       {"remarks", json::Array(llvm::map_range(results.remarks, jsonText))}};
+  if (results.showsLedger) document["ledger"] = ledgerOf(results);
+  return document;
 }
 
 }  // namespace cuvet

@@ -11,10 +11,10 @@ std::string messageWithTargets(const Finding& finding, const Results& results) {
 }
 
 std::vector<std::pair<std::string, TargetSet>> runsByVerdict(const Results& results) {
-  std::vector<std::pair<Verdict, size_t>> states;
+  std::vector<std::tuple<Verdict, size_t, size_t>> states;
   states.reserve(results.targets.size());
   for (size_t index = 0; index < results.targets.size(); ++index)
-    states.emplace_back(results.verdict(index), results.errorsOn(index));
+    states.emplace_back(results.verdict(index), results.errorsOn(index), results.hiddenErrorsOn(index));
   return targetRuns(TargetSet::below(states.size()), results.targets,
                     [&](size_t a, size_t b) { return states[a] == states[b]; });
 }

@@ -1,6 +1,7 @@
 #include <llvm/ADT/MapVector.h>
 
 #include "report/formats.h"
+#include "report/ledger_listing.h"
 #include "report/table.h"
 #include "report/target_names.h"
 #include "support/files.h"
@@ -112,17 +113,39 @@ void writeUnanalyzed(llvm::raw_ostream& out, const Results& results) {
   out << "\n";
 }
 
+/// What stands behind a verdict: " (2 errors, 1 more hidden)".
+std::string detailsOf(const Results& results, size_t target) {
+  const size_t errors = results.errorsOn(target);
+  const size_t hidden = results.hiddenErrorsOn(target);
+  const auto isOpen = [&](const Unanalyzed& entry) { return entry.targets.contains(target); };
+  const Verdict verdict = results.verdict(target);
+  Strings parts;
+  if (errors > 0) parts.push_back(plural(errors, "error"));
+  if ((verdict == Verdict::Fails && errors == 0) ||
+      (verdict == Verdict::Unknown && llvm::none_of(results.unanalyzed, isOpen)))
+    parts.emplace_back("as the baseline accepts");
+  if (hidden > 0) parts.push_back(errors > 0 ? fmt("{0} more hidden", hidden) : plural(hidden, "error") + " hidden");
+  return parts.empty() ? "" : fmt(" ({0})", llvm::join(parts, ", "));
+}
+
 void writeVerdicts(llvm::raw_ostream& out, const Results& results) {
   std::vector<Strings> rows = {{"Target", "Verdict"}};
   for (const auto& [name, run] : runsByVerdict(results)) {
     const Verdict verdict = results.verdict(run.first());
-    const size_t errors = results.errorsOn(run.first());
-    const char* otherwise = verdict == Verdict::Fails ? " (as the baseline accepts)" : "";
     const Style style = std::array{Style::Green, Style::Red, Style::Yellow}[static_cast<size_t>(verdict)];
-    rows.push_back({printable(name), styled(spelling(verdict), style) +
-                                         (errors > 0 ? fmt(" ({0})", plural(errors, "error")) : otherwise)});
+    rows.push_back({printable(name), styled(spelling(verdict), style) + detailsOf(results, run.first())});
   }
   writeTable(out, rows);
+}
+
+void writeUnchecked(llvm::raw_ostream& out, const Strings& files) {
+  constexpr size_t kNameLimit = 3;
+  if (files.empty()) return;
+  Strings names;
+  for (const std::string& file : ArrayRef(files).take_front(kNameLimit)) names.push_back(printable(displayPath(file)));
+  if (files.size() > kNameLimit) names.push_back(fmt("{0} more", files.size() - kNameLimit));
+  out << fmt("{0} on disk {1} not checked: {2}.\n", plural(files.size(), "CUDA source"),
+             files.size() == 1 ? "was" : "were", joinProse(names));
 }
 
 void writeSummary(llvm::raw_ostream& out, const Results& results) {
@@ -137,11 +160,13 @@ void writeSummary(llvm::raw_ostream& out, const Results& results) {
   if (fixable(false) > 0)
     out << fmt(" {0}{1} with --fix --unsafe-fixes.", fixable(false), fixable(true) > 0 ? " more" : " fixable");
   out << "\n";
+  writeUnchecked(out, results.uncheckedFiles);
   for (const std::string& remark : results.remarks)
     out << styled("note:", Style::Bold) << " " << printable(remark) << "\n";
 }
 
 void write(llvm::raw_ostream& out, const Results& results, SourceFiles& files) {
+  if (results.showsLedger) writeLedgerAsText(out, results);
   writeFindingsAsText(out, results, files);
   writeVerdicts(out, results);
   writeSummary(out, results);

@@ -1,10 +1,11 @@
 // Reads real toolchains and rewrites their part of data/. docs/facts.md describes the tables.
-//   cuvet-facts REPOSITORY cuda@12.9 gcc@13 mingw=/usr/share/mingw-w64/include ...
+//   cuvet-facts REPOSITORY cuda@12.9 gcc@13 mingw=/usr/share/mingw-w64/include severities=cuda@12.9 ...
 
 #include "clang_facts.h"
 #include "compiler_facts.h"
 #include "header_facts.h"
 #include "hip_facts.h"
+#include "severity_facts.h"
 #include "support/files.h"
 #include "support/progress.h"
 #include "support/workers.h"
@@ -37,7 +38,19 @@ Expected<Tables> readWindows(const std::string& includeFolder, const std::string
   return tables;
 }
 
+Error generateSeverities(const std::string& repository, StringRef name) {
+  auto request = ToolchainRequest::parse(name);
+  if (!request) return request.takeError();
+  if (!llvm::is_contained({ToolchainKind::Cuda, ToolchainKind::Gcc, ToolchainKind::Clang}, request->kind))
+    return failure("severities come from cuda@, gcc@ and clang@");
+  auto compiler = installToolchain(*request);
+  if (!compiler) return compiler.takeError();
+  return store(fmt("{0}/data/severities/{1}", repository, spelling(request->kind)), request->version,
+               readSeverities(*compiler, repository + "/tools/facts/severity-probes.txt"));
+}
+
 Error generate(const std::string& repository, StringRef name) {
+  if (name.consume_front("severities=")) return generateSeverities(repository, name);
   if (name.consume_front("mingw=")) {
     auto header = readText(joinPath(name, "_mingw_mac.h"));
     if (!header) return header.takeError();
@@ -61,7 +74,8 @@ Error generate(const std::string& repository, StringRef name) {
     if (!toolkit) return toolkit.takeError();
     return store(repository + "/data/clang", request->version, readClang(*toolchain, *toolkit));
   }
-  if (request->kind != ToolchainKind::Cuda) return failure("facts come from cuda@, gcc@, clang@, hip@ and mingw=");
+  if (request->kind != ToolchainKind::Cuda)
+    return failure("facts come from cuda@, gcc@, clang@, hip@, mingw= and severities=");
   if (toolchain->compiler.empty())
     notify(fmt("{0} has no nvcc here: its options will be taken from its neighbours", name));
   return store(repository + "/data/cuda", request->version, readToolkit(*toolchain, repository));
@@ -73,7 +87,7 @@ Error generate(const std::string& repository, StringRef name) {
 int main(int argc, char** argv) {
   using namespace cuvet;
   if (argc < 3) {
-    notify("usage: cuvet-facts REPOSITORY cuda@12.9 gcc@13 mingw=INCLUDE-FOLDER ...");
+    notify("usage: cuvet-facts REPOSITORY cuda@12.9 gcc@13 mingw=INCLUDE-FOLDER severities=cuda@12.9 ...");
     return 2;
   }
   const Strings names(argv + 2, argv + argc);

@@ -11,7 +11,9 @@ namespace {
 using Table = std::map<std::string, ReleaseSet>;
 
 /// In these tables a line stands for one fact for each word of its second column.
-bool isGrouped(StringRef table) { return isOneOf(table, {"includes", "compiler", "ptx"}); }
+bool isGrouped(StringRef table) {
+  return isOneOf(table, {"includes", "compiler", "ptx", "probed", "refused", "tolerated"});
+}
 
 std::string textOrNothing(const std::string& path) { return llvm::expectedToOptional(readText(path)).value_or(""); }
 

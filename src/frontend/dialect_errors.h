@@ -1,0 +1,11 @@
+#pragma once
+
+#include "frontend/parsed_unit.h"
+#include "model/explainer.h"
+
+namespace cuvet {
+
+/// Accounts for an error that comes only of the way in which cuvet has Clang read CUDA, whatever the target.
+std::optional<Explainer> explainByDialect(const ClangDiagnostic& error, const clang::SourceManager& sources);
+
+}  // namespace cuvet
