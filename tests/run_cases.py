@@ -1,12 +1,13 @@
 """Runs one file of rule cases: run_cases.py [--replay] FILE SCRATCH
 
-    // TARGETS: 12.9 13.2 msvc             for all cases; names from ALIASES, or whole targets
-    // FLAGS: -std=c++17 -arch=sm_80       for all cases
+    // TARGETS: 12.9 13.2 msvc             for all cases, or for the one it stands in; names from ALIASES, or targets
+    // FLAGS: -std=c++17 -arch=sm_80       likewise
     // UNEXPLAINED: name.cu                cases whose log says too little for `explain` to name the rule
     //--- name.cu -arch=sm_60              a case, with flags of its own; a .h or .cuh is there to be included
     code;  // error[rule] on 13.2          the finding on this line, with exactly these targets, or `on all`
     // next: warning[rule] on msvc         the same for the line below
     // command: error[rule] on 11.8        a finding that has no line
+    code;  // look-alike                   a line that resembles the fault; so does a case that expects nothing
     // fixed: text                         what the case must contain after --fix --unsafe-fixes
 
 Any other finding, and any file that is not fully analysed, fails the test. With --replay every case is also compiled
@@ -58,7 +59,7 @@ def expectations(name, body, targets):
 
 
 class Group:
-    """Cases that share their flags, and so one run."""
+    """Cases that share their targets and flags, and so one run."""
 
     def __init__(self, folder, targets, flags, cases, unexplained):
         self.unexplained = unexplained
@@ -117,22 +118,19 @@ class Group:
 
 def main(source, folder, replay):
     head, *parts = re.split(r"^//--- (\S+)(.*)\n", source.read_text(), flags=re.M)
-    targets = expand(setting(head, "TARGETS", "11.8 12.2 12.9 13.2"))
-    shared_flags = setting(head, "FLAGS", "-std=c++17 -arch=sm_80")
     shutil.rmtree(folder, ignore_errors=True)
     (folder / ".git").mkdir(parents=True)
     bodies = dict(zip(parts[0::3], parts[2::3], strict=True))
-    by_flags = defaultdict(list)
+    targets = {name: expand(setting(body + head, "TARGETS", "11.8 12.2 12.9 13.2")) for name, body in bodies.items()}
+    by_command = defaultdict(list)
     for name, flags in zip(parts[0::3], parts[1::3], strict=True):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(re.sub(r"(?m)^// fixed: .*", "", bodies[name]))
         if name.endswith((".cu", ".cpp")):
-            by_flags[flags].append(name)
+            all_flags = setting(bodies[name] + head, "FLAGS", "-std=c++17 -arch=sm_80") + shlex.split(flags)
+            by_command[tuple(targets[name]), tuple(all_flags)].append(name)
     unexplained = setting(head, "UNEXPLAINED", "")
-    groups = [
-        Group(folder, targets, shared_flags + shlex.split(flags), cases, unexplained)
-        for flags, cases in by_flags.items()
-    ]
+    groups = [Group(folder, *command, cases, unexplained) for command, cases in by_command.items()]
     assert groups, "no cases"
 
     reports = [group.check() for group in groups]
@@ -140,7 +138,7 @@ def main(source, folder, replay):
     for f in (finding for findings in reports for finding in findings):
         merged[f["file"] if f["line"] else None, f["line"], f["severity"], f["rule"]].update(f["targets"])
     wanted = defaultdict(set)
-    for *key, names in (one for name, body in bodies.items() for one in expectations(name, body, targets)):
+    for *key, names in (one for name, body in bodies.items() for one in expectations(name, body, targets[name])):
         wanted[tuple(key)].update(names)
     for key in merged.keys() | wanted.keys():
         if merged[key] != wanted[key]:

@@ -34,9 +34,9 @@ class AstContext : public SourceContext {
 
   using SourceContext::report;
   /// On those of `where` that read this location. `function` is the one it stands in, for the instantiation chain.
-  Finding& report(StringRef rule, SourceLocation location, const PassSet& where, std::string message,
+  Finding& report(SourceLocation location, const PassSet& where, std::string message,
                   const clang::FunctionDecl* function = nullptr);
-  Finding& report(StringRef rule, const Availability& use, const PassSet& where, std::string message);
+  Finding& report(const Availability& use, const PassSet& where, std::string message);
 
   /// Whether device code is generated for the statement.
   bool isEmittedOnDevice(const Place& place) const;
@@ -45,11 +45,26 @@ class AstContext : public SourceContext {
   ArrayRef<const ClangDiagnostic*> diagnosticsAt(SourceLocation location) const;
   ArrayRef<const ClangDiagnostic*> diagnosticsPointingAt(SourceLocation location) const;
 
+  /// The diagnostics with these IDs that lie in the project's code.
+  std::vector<const ClangDiagnostic*> projectDiagnostics(ArrayRef<unsigned> ids) const;
+  /// The position in `unit.tokens` of the token at a location.
+  std::optional<size_t> tokenIndex(SourceLocation location) const;
+  /// The innermost function, or one of its instantiations, that holds the token at a location.
+  const clang::FunctionDecl* functionAround(SourceLocation location) const;
+
+  /// What `compute` makes of this parse. It runs once, however many rules and findings ask.
+  template <class Result>
+  const Result& shared(Result (*compute)(const AstContext&)) const {
+    std::shared_ptr<const void>& result = shared_[reinterpret_cast<void*>(compute)];
+    if (!result) result = std::make_shared<const Result>(compute(*this));
+    return *static_cast<const Result*>(result.get());
+  }
+
  private:
   using DiagnosticIndex = llvm::DenseMap<SourceLocation, std::vector<const ClangDiagnostic*>>;
   DiagnosticIndex byLocation_;
   DiagnosticIndex byNote_;
-  mutable std::optional<llvm::DenseSet<const clang::FunctionDecl*>> emitted_;
+  mutable std::map<void*, std::shared_ptr<const void>> shared_;
 };
 
 using AstRule = Rule<AstContext>;

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-#include "facts/knowledge.h"
+#include "rules/triggers.h"
 
 namespace cuvet {
 
@@ -9,18 +9,24 @@ void SourceContext::runRules() {
     rule_ = name;
     check(*this);
   }
+  for (const KnowledgeEntry& entry : knowledgeEntries()) {
+    rule_ = entry.name;
+    for (const KnowledgeEntry::Trigger& trigger : entry.triggers) {
+      if (trigger.names.empty()) applyTrigger(*this, trigger);
+    }
+  }
 }
 
-Finding& SourceContext::report(StringRef rule, Location location, const PassSet& where, std::string message) {
+Finding& SourceContext::report(Location location, const PassSet& where, std::string message) {
   if (where.empty()) return discarded_ = {};
-  const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(rule));
+  const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(rule_));
   candidates.push_back(
       {{entry.name, Severity::Error, entry.evidence, std::move(location), std::move(message), entry.help}, where});
   return candidates.back().finding;
 }
 
-Finding& SourceContext::reportFlag(StringRef rule, std::string flag, const PassSet& where, std::string message) {
-  Finding& finding = report(rule, {command.file}, where, std::move(message));
+Finding& SourceContext::reportFlag(std::string flag, const PassSet& where, std::string message) {
+  Finding& finding = report({command.file}, where, std::move(message));
   finding.flag = std::move(flag);
   return finding;
 }
@@ -32,6 +38,12 @@ std::optional<Fix> renameHeader(const Inclusion& inclusion, const std::string& n
   if (offset == StringRef::npos) return std::nullopt;
   return Fix{{{inclusion.from->path, static_cast<unsigned>(offset), static_cast<unsigned>(written.size()), name}},
              safeBecause.str()};
+}
+
+bool SourceContext::projectMentions(ArrayRef<StringRef> words) const {
+  return llvm::any_of(trace.projectFiles(), [&](const FileTrace& file) {
+    return llvm::any_of(words, [&](StringRef word) { return StringRef(file.source->text).contains(word); });
+  });
 }
 
 PassSet SourceContext::withMissingHeaders() const {

@@ -24,11 +24,14 @@ class SourceContext {
   const CompileCommand& command;
   std::deque<Candidate> candidates;
 
-  /// An error on `where`, with the help and evidence of the rule's knowledge entry. The caller may amend it.
+  /// An error on `where`, with the help and evidence of the running rule's knowledge entry. The caller may amend it.
   /// Nothing is reported if `where` is empty.
-  Finding& report(StringRef rule, Location location, const PassSet& where, std::string message);
+  Finding& report(Location location, const PassSet& where, std::string message);
   /// The same for a fault in the compile command. How firm it is depends on where the command came from.
-  Finding& reportFlag(StringRef rule, std::string flag, const PassSet& where, std::string message);
+  Finding& reportFlag(std::string flag, const PassSet& where, std::string message);
+
+  /// Whether any of the project's files holds one of these, in code or in a comment. It reads them all.
+  bool projectMentions(ArrayRef<StringRef> words) const;
 
   /// The passes that include a header which could not be found, and so may see anything.
   PassSet withMissingHeaders() const;
@@ -53,8 +56,8 @@ struct Rule {
   Rule(StringRef name, void (*check)(Context&)) { all().emplace(name, check); }
 
   /// In the order of their names, so that no result depends on how the program was linked.
-  static std::multimap<StringRef, void (*)(Context&)>& all() {
-    static std::multimap<StringRef, void (*)(Context&)> rules;
+  static std::map<StringRef, void (*)(Context&)>& all() {
+    static std::map<StringRef, void (*)(Context&)> rules;
     return rules;
   }
 };

@@ -11,7 +11,7 @@ void report(AstContext& context, SourceLocation location, StringRef name, const 
   const std::string twin = "cuda::std::" + name.str();
   const PassSet seeing = context.trace.visibility.seeing(cudaFacts(), twin);
   for (const bool isSure : {true, false}) {
-    Finding& finding = context.report("ambiguous-algorithm", location, isSure ? seeing & sure : seeing - sure,
+    Finding& finding = context.report(location, isSure ? seeing & sure : seeing - sure,
                                       fmt("`{0}` may be Thrust's or `{1}`", name, twin));
     if (!isSure) finding.severity = Severity::Warning;
     finding.fix =

@@ -13,7 +13,7 @@ void check(AstContext& context) {
     for (const Declaration& declaration : use.fitting)
       allowing |= (fromHost ? declaration.host : declaration.device) ? declaration.releases : ReleaseSet();
     advise(context, use,
-           context.report("changed-execution-space", use, use.wrongSide,
+           context.report(use, use.wrongSide,
                           fmt("{0} can be called from {1} code only in CUDA {2}", describeUse(use),
                               fromHost ? "host" : "device", describeReleases(allowing))));
   }

@@ -8,7 +8,7 @@ void check(AstContext& context) {
   for (const Availability& use : context.uses) {
     if (use.noOverload.empty()) continue;
     Finding& finding = context.report(
-        "changed-signature", use, use.noOverload,
+        use, use.noOverload,
         fmt("`{0}` takes these arguments only in CUDA {1}", use.use->name(), describeReleases(use.fittingReleases())));
     Strings others;
     for (const Declaration& declaration : use.use->declarations()) {

@@ -35,7 +35,7 @@ void check(AstContext& context) {
     for (const Declaration& declaration : use.fitting)
       releases |= declaration.deprecated ? declaration.releases : ReleaseSet();
     if (releases.empty()) continue;
-    Finding& finding = context.report("deprecated-api", use, use.deprecated,
+    Finding& finding = context.report(use, use.deprecated,
                                       fmt("`{0}` is deprecated in CUDA {1}{2}", use.use->name(),
                                           describeReleases(releases), fatal ? ", and warnings are errors" : ""));
     // Projects that build with -Werror often silence single warnings by pragma, which is not followed.

@@ -1,5 +1,6 @@
 #include "facts/limits.h"
 #include "rules/api/advice.h"
+#include "rules/api/header_left_out.h"
 #include "rules/editor.h"
 
 namespace cuvet {
@@ -30,13 +31,13 @@ void reportLateInclusion(AstContext& context, const Availability& use, PassSet w
   // MSVC may look a template's names up only when it is instantiated.
   if (!refusal->instantiations.empty()) where -= context.passes.windows;
   const std::string header = cudaFacts().supplier(use.fitting, cudaFacts().all()).value_or(inclusion.found.name);
-  Finding& finding = context.report("missing-include", use, where,
-                                    fmt("`{0}` is used before <{1}> is included", use.use->name(), header));
+  Finding& finding = context.report(use, where, fmt("`{0}` is used before <{1}> is included", use.use->name(), header));
   finding.notes.push_back({inclusion.from->locate(*inclusion.directive), "included later at"});
   finding.help = fmt("include <{0}> first", header);
 }
 
 void check(AstContext& context) {
+  checkHeadersLeftOutByClang(context);
   // What HIP's and SYCL's own headers bring in is not among the facts.
   const PassSet excused = withAbsentHeaders(context) | context.passes.whereTarget([](const Target& target) {
     return !target.cuda || target.compiler == Compiler::Dpcpp;
@@ -56,8 +57,7 @@ void check(AstContext& context) {
     if (context.command.language == Language::C && &family != &cudaFacts() && header->starts_with("c") &&
         !header->ends_with(".h"))
       header = header->substr(1) + ".h";
-    Finding& finding =
-        context.report("missing-include", use, failing, fmt("`{0}` is used without <{1}>", use.use->name(), *header));
+    Finding& finding = context.report(use, failing, fmt("`{0}` is used without <{1}>", use.use->name(), *header));
     const bool isEverywhere = (context.passes.coveredBy(family) & context.unit.liveAt(use.use->location))
                                   .isSubsetOf(context.passes.having(family, family.releasesWithHeader(*header)));
     if (isEverywhere) finding.fix = includeHeader(context, use.use->location, *header);

@@ -22,7 +22,7 @@ void check(AstContext& context) {
     const std::string message =
         cameBack ? fmt("`{0}` is missing from CUDA {1}", use.use->name(), describeReleases(lacking))
                  : fmt("`{0}` was removed in CUDA {1}", use.use->name(), facts.versionsOf(lacking).front().str());
-    advise(context, use, context.report("removed-api", use, later, message));
+    advise(context, use, context.report(use, later, message));
   }
 }
 

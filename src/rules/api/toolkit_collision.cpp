@@ -62,7 +62,7 @@ void check(AstContext& context) {
       continue;
     if (llvm::none_of(error.related, [&](SourceLocation other) { return context.unit.isInToolkit(other); })) continue;
     context.claim(error.location, judged);
-    context.report("toolkit-collision", error.location,
+    context.report(error.location,
                    context.trace.visibility.seeing(cudaFacts(), error.name) & context.passes.withExactFacts,
                    fmt("`{0}` is also defined by the CUDA toolkit", error.name));
   }
@@ -79,7 +79,7 @@ void check(AstContext& context) {
       if (releases.empty()) continue;
       context.claim(decl->getLocation(), judged);
       for (const SourceLocation error : errorsCausedBy(context, *decl)) context.claim(error, judged);
-      context.report("toolkit-collision", decl->getLocation(), failing - context.passes.lackingBuiltin(name),
+      context.report(decl->getLocation(), failing - context.passes.lackingBuiltin(name),
                      fmt("`{0}` is also defined by the CUDA toolkit", name));
     }
   }

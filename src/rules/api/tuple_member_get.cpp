@@ -30,8 +30,7 @@ void check(AstContext& context) {
   // In a template the object may be of another type in other instantiations, so the fix is unsafe there.
   const auto report = [&](SourceLocation location, bool isInTemplate) {
     context
-        .report("tuple-member-get", location, lacking,
-                fmt("`thrust::tuple` has a member `get` only in CUDA {0}", describeReleases(having)))
+        .report(location, lacking, fmt("`thrust::tuple` has a member `get` only in CUDA {0}", describeReleases(having)))
         .fix = callFreeFunction(context, location, !isInTemplate);
   };
   for (const ClangDiagnostic& error : context.unit.diagnostics) {

@@ -11,26 +11,13 @@ void checkToolkitHeader(SourceContext& context, const Inclusion& inclusion, cons
   const ReleaseSet having = cudaFacts().releasesWithHeader(name);
   const PassSet lacking =
       (reaching & context.passes.coveredBy(cudaFacts())) - context.passes.having(cudaFacts(), having);
-  Finding& finding = context.report("unavailable-header", location, lacking,
-                                    fmt("<{0}> is only in CUDA {1}", name, describeReleases(having)));
+  Finding& finding =
+      context.report(location, lacking, fmt("<{0}> is only in CUDA {1}", name, describeReleases(having)));
   if (const auto replacement = replacementFor(name)) {
     finding.help = replacement->advice;
     if (cudaFacts().releasesWithHeader(replacement->spelling) == cudaFacts().all())
       finding.fix = renameHeader(inclusion, replacement->spelling, replacement->safeBecause);
   }
-
-  const CompileCommand& command = context.command;
-  const auto namesCccl = [](StringRef folder) { return folder.ends_with("/cccl"); };
-  if (command.usesNvcc || !startsWithAny(name, {"thrust/", "cub/", "cuda/", "nv/"}) ||
-      llvm::any_of(command.includeFolders, namesCccl) || llvm::any_of(command.systemFolders, namesCccl)) {
-    return;
-  }
-  const PassSet moved = context.passes.whereTarget(
-      [](const Target& target) { return target.isNvcc() && target.version >= Version{13, 0}; });
-  context
-      .reportFlag("cccl-include-folder", "+cccl", reaching & moved,
-                  "CUDA 13 keeps Thrust, CUB and libcu++ in include/cccl, which a host compiler is not told of")
-      .location = location;
 }
 
 void check(SourceContext& context) {
@@ -46,7 +33,7 @@ void check(SourceContext& context) {
           [](const Target& target) { return target.host == Host::Gcc && target.hostVersionNamed; });
       const std::string oldest = libstdcxxFacts().versionsOf(having).front().str();
       context
-          .report("unavailable-header", inclusion.from->locate(*inclusion.directive),
+          .report(inclusion.from->locate(*inclusion.directive),
                   (reaching & gcc) - context.passes.having(libstdcxxFacts(), having),
                   fmt("<{0}> needs the standard library of GCC {1}", name, oldest))
           .help = fmt("require GCC {0} or later", oldest);
@@ -55,13 +42,12 @@ void check(SourceContext& context) {
         (name.ends_with("mmintrin.h") || isOneOf(name, {"x86intrin.h", "cpuid.h"}))) {
       const PassSet arm = context.passes.whereTarget([](const Target& target) { return target.aarch64; });
       context
-          .report("unavailable-header", inclusion.from->locate(*inclusion.directive), reaching & arm,
-                  fmt("<{0}> exists only for x86", name))
+          .report(inclusion.from->locate(*inclusion.directive), reaching & arm, fmt("<{0}> exists only for x86", name))
           .help = "put it, and what needs it, under `#if defined(__x86_64__) || defined(_M_X64)`";
     }
     if (inclusion.found.kind == FoundHeader::Kind::Windows && isSurelyWindowsHeader(inclusion.written)) {
       context
-          .report("unavailable-header", inclusion.from->locate(*inclusion.directive), reaching - context.passes.windows,
+          .report(inclusion.from->locate(*inclusion.directive), reaching - context.passes.windows,
                   fmt("<{0}> exists only on Windows", name))
           .help = "put it, and what needs it, under `#ifdef _WIN32`";
     }

@@ -1,5 +1,6 @@
 #include "rules/api/advice.h"
 #include "rules/arch/arch_report.h"
+#include "rules/arch/header_requirement.h"
 
 namespace cuvet {
 namespace {
@@ -41,14 +42,32 @@ void check(AstContext& context) {
       }
     }
     for (const auto& [message, passes] : byMessage) {
-      Finding& finding = context.report("intrinsic-needs-other-arch", use, passes, message);
+      Finding& finding = context.report(use, passes, message);
       advise(context, use, finding);
       softenIfArchIsGuessed(context, finding);
     }
   }
 }
 
+void checkHeaders(SourceContext& context) {
+  for (const Inclusion& inclusion : context.trace.inclusions) {
+    if (!isOwnToolkitInclude(context, inclusion)) continue;
+    const Location location = inclusion.from->locate(*inclusion.directive);
+    // Other headers include these only for architectures that have them, which the include graph does not record.
+    if (!containsAny(inclusion.found.name, {"atomic", "barrier", "latch", "semaphore", "cuda/pipeline"})) continue;
+    PassSet open = context.passes.device;
+    for (const int arch : {70, 60}) {
+      const PassSet failing = open & needing(context, inclusion, fmt("sm_{0}", arch)) &
+                              context.passes.where([&](const Pass& pass) { return pass.arch < Arch{arch}; });
+      open -= failing;
+      softenIfArchIsGuessed(
+          context, context.report(location, failing, fmt("<{0}> needs sm_{1} or newer", inclusion.found.name, arch)));
+    }
+  }
+}
+
 const AstRule kRule("intrinsic-needs-other-arch", check);
+const SourceRule kHeaderRule("intrinsic-needs-other-arch", checkHeaders);
 
 }  // namespace
 }  // namespace cuvet

@@ -15,9 +15,9 @@ void check(AstContext& context) {
         alignment != nullptr && alignment->isAlignas() ? Editor::at(context, alignment->getLocation()) : std::nullopt;
     if (!editor || !(*editor)[-1].is("__shared__") || !isOneOf((*editor)[-2].text, {";", "{", "}"})) return;
     const int close = editor->partner(1);
-    context.report("alignas-after-shared", alignment->getLocation(), affected, "`alignas` stands after `__shared__`")
-        .fix = editor->replace(-1, close, editor->text(0, close) + " __shared__")
-                   .finish("only the order of the specifiers changes");
+    context.report(alignment->getLocation(), affected, "`alignas` stands after `__shared__`").fix =
+        editor->replace(-1, close, editor->text(0, close) + " __shared__")
+            .finish("only the order of the specifiers changes");
   });
 }
 

@@ -49,9 +49,7 @@ void check(AstContext& context) {
     const bool isDeviceOnly = spacesWrittenOn(*place.function).runsOnDevice() && !spacesOf(*place.function).host;
     if (!isDeviceOnly && !context.isEmittedOnDevice(place)) return;
     const StringRef name = text.substr(offsets[0] + 1).take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
-    context
-        .report("asm-unescaped-percent", literal->getBeginLoc(), affected,
-                fmt("`%{0}` must be written `%%{0}` in `asm` with operands", name))
+    context.report(literal->getBeginLoc(), affected, fmt("`%{0}` must be written `%%{0}` in `asm` with operands", name))
         .fix = escapeAll(context, *literal, offsets.size());
   });
 }

@@ -31,7 +31,7 @@ void check(AstContext& context) {
     const bool clashes = (ours.host && ours.device) || (theirs.host && theirs.device) || isa<CXXMethodDecl>(function);
     if (!clashes || (ours.host == theirs.host && ours.device == theirs.device)) return;
     Finding& finding = context.report(
-        "execution-spaces-differ", function.getLocation(), clang,
+        function.getLocation(), clang,
         fmt("the declarations of `{0}` differ in `__host__` and `__device__`", function.getNameAsString()));
     finding.notes.push_back({context.unit.locate(previous->getLocation()), "declared at"});
     if (ours.annotated != theirs.annotated)

@@ -10,7 +10,7 @@ void check(AstContext& context) {
   });
   context.nodes.forEach<clang::CUDAKernelCallExpr>([&](const clang::CUDAKernelCallExpr& launch, const Place& place) {
     if (context.isEmittedOnDevice(place))
-      context.report("launch-from-device", launch.getExprLoc(), affected & context.passes.device,
+      context.report(launch.getExprLoc(), affected & context.passes.device,
                      "device code launches a kernel, which this compiler cannot do", place.function);
   });
 }

@@ -29,7 +29,7 @@ void check(AstContext& context) {
     const PassSet lacking = context.passes.lackingBuiltin(name);
     if (lacking.empty() || !isResolved(use.call)) continue;
     const Version last = clangFacts().versionsOf(clangFacts().rows("undeclared", name).front().releases).back();
-    context.report("missing-builtin", use, lacking - use.absent - withOtherDeclaration(context, use),
+    context.report(use, lacking - use.absent - withOtherDeclaration(context, use),
                    last == clangFacts().releases().back()
                        ? fmt("Clang has no `{0}`", name)
                        : fmt("Clang has `{0}` only from release {1} on", name, last.major + 1));

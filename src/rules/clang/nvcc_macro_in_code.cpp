@@ -8,8 +8,7 @@ void report(AstContext& context, StringRef name, SourceLocation location) {
       !context.unit.isSpeltInProject(location))
     return;
   context.claim(location, context.passes.all() - context.passes.nvcc);
-  context.report("nvcc-macro-in-code", location, context.passes.all() - context.passes.nvcc,
-                 fmt("only nvcc defines `{0}`", name));
+  context.report(location, context.passes.all() - context.passes.nvcc, fmt("only nvcc defines `{0}`", name));
 }
 
 void check(AstContext& context) {

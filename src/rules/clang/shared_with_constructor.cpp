@@ -52,7 +52,7 @@ void check(AstContext& context) {
     const bool constructs = doesWork(context.unit, *construction->getConstructor());
     // Clang does not look at the destructor of an array's elements.
     if (!constructs && !destructorDoesWork(context.unit, variable.getType()->getAsCXXRecordDecl())) return;
-    context.report("shared-with-constructor", variable.getLocation(), affected,
+    context.report(variable.getLocation(), affected,
                    fmt("the `__shared__` variable `{0}` has a {1} that does work", variable.getName(),
                        constructs ? "constructor" : "destructor"),
                    dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod()));

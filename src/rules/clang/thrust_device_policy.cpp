@@ -23,7 +23,7 @@ void check(AstContext& context) {
   context.nodes.forEach<CallExpr>([&](const CallExpr& call, const Place& place) {
     const DeclRefExpr* policy = parallelPolicyOf(call);
     if (policy == nullptr || !context.isEmittedOnDevice(place)) return;
-    Finding& finding = context.report("thrust-device-policy", policy->getLocation(), affected,
+    Finding& finding = context.report(policy->getLocation(), affected,
                                       "device code runs a Thrust algorithm with the parallel policy", place.function);
     // The host's calls of the same function must stay parallel.
     auto editor = spacesOf(*place.function).host ? std::nullopt : Editor::at(context, policy->getLocation());

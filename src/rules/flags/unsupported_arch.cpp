@@ -11,19 +11,17 @@ void report(SourceContext& context, Arch arch, bool named, const PassSet& failin
   // An architecture in the target itself is not the build's to choose.
   const std::string flag = named ? "" : "_" + arch.str();
   if (accepting.empty()) {
-    context.reportFlag("unsupported-arch", flag, failing,
+    context.reportFlag(flag, failing,
                        fmt("no CUDA release from {0} on has sm_{1}", knownReleases().front().str(), arch.str()));
     return;
   }
   const PassSet tooOld =
       failing & context.passes.whereTarget([&](const Target& target) { return target.cuda < accepting.front(); });
+  context.reportFlag(flag, tooOld, fmt("sm_{0} needs CUDA {1}", arch.str(), accepting.front().str())).help =
+      fmt("add sm_{0} to the architectures only from CUDA {1} on, or require that release", arch.str(),
+          accepting.front().str());
   context
-      .reportFlag("unsupported-arch", flag, tooOld, fmt("sm_{0} needs CUDA {1}", arch.str(), accepting.front().str()))
-      .help = fmt("add sm_{0} to the architectures only from CUDA {1} on, or require that release", arch.str(),
-                  accepting.front().str());
-  context
-      .reportFlag("unsupported-arch", flag, failing - tooOld,
-                  fmt("sm_{0} was dropped after CUDA {1}", arch.str(), accepting.back().str()))
+      .reportFlag(flag, failing - tooOld, fmt("sm_{0} was dropped after CUDA {1}", arch.str(), accepting.back().str()))
       .help = fmt("leave sm_{0} out of the architectures for releases after {1}", arch.str(), accepting.back().str());
 }
 

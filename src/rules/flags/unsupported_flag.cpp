@@ -1,5 +1,6 @@
 #include "commands/nvcc_options.h"
 #include "facts/limits.h"
+#include "rules/flags/host_flag.h"
 #include "rules/rule.h"
 
 namespace cuvet {
@@ -17,19 +18,11 @@ void check(SourceContext& context) {
     std::vector<Version> having;
     llvm::copy_if(cudaFacts().releases(), std::back_inserter(having),
                   [&](Version release) { return mayHaveOption(release, option.name); });
-    context.reportFlag("unsupported-flag", option.name, failing,
+    context.reportFlag(option.name, failing,
                        fmt("--{0} is only in CUDA {1}", option.name, describeVersions(having, knownReleases())));
   }
   for (const std::string& flag : command.unknownFlags) {
-    const bool isMsvcs = flag.starts_with("/");
-    if (isMsvcs ||
-        startsWithAny(flag, {"-f", "-W", "-m", "-pthread", "-pedantic", "-pipe", "-O", "-ggdb", "-rdynamic"})) {
-      context
-          .reportFlag("host-flag-given-to-nvcc", flag, context.passes.nvcc,
-                      fmt("{0} is a host compiler's flag, which nvcc does not take", flag))
-          .help = fmt("write -Xcompiler={0}; in CMake, limit it to $<COMPILE_LANGUAGE:CXX>", flag);
-      continue;
-    }
+    if (isHostCompilerFlag(flag)) continue;
     // nvcc has options that its help leaves out, so this is no more than a doubt.
     Strings known;
     for (const NvccOption& option : nvccOptions())
@@ -37,7 +30,7 @@ void check(SourceContext& context) {
     const std::string message =
         fmt("no nvcc lists the option {0}{1}", flag, didYouMean(StringRef(flag).split('=').first, known));
     if (command.origin != CompileCommand::Origin::Build)
-      context.reportFlag("unsupported-flag", flag, context.passes.nvcc, message).severity = Severity::Warning;
+      context.reportFlag(flag, context.passes.nvcc, message).severity = Severity::Warning;
   }
 }
 

@@ -73,7 +73,7 @@ void check(AstContext& context) {
     const PassSet lacking = judged - mention->readers;
     seen[error.name] = lacking;
     context.claim(error.location, lacking);
-    Finding& finding = context.report("declared-behind-guard", error.location, lacking,
+    Finding& finding = context.report(error.location, lacking,
                                       fmt("`{0}` is declared only behind a guard that is false here", error.name));
     llvm::append_values(finding.notes, Note{mention->place, "declared at"},
                         Note{mention->guard, "behind the guard at"});

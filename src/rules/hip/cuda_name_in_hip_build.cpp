@@ -3,8 +3,6 @@
 namespace cuvet {
 namespace {
 
-using namespace clang;
-
 void check(AstContext& context) {
   // Sources that still include CUDA's headers are translated by their build, or have yet to be ported.
   PassSet native;
@@ -22,8 +20,7 @@ void check(AstContext& context) {
         context.usage.declaredIdentifiers.contains(name) ||
         MacroTable::View(context.trace.macros, context.unit.pass, native).isBound(name))
       continue;
-    context.report("cuda-name-in-hip-build", use, native,
-                   fmt("`{0}` is CUDA's name, and nothing maps it for HIP", name));
+    context.report(use, native, fmt("`{0}` is CUDA's name, and nothing maps it for HIP", name));
   }
 }
 

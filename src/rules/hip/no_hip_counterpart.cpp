@@ -1,14 +1,11 @@
 #include "facts/hip.h"
-#include "frontend/spaces.h"
-#include "rules/ast_rule.h"
+#include "rules/hip/hip_passes.h"
 
 namespace cuvet {
 namespace {
 
-using namespace clang;
-
 void check(AstContext& context) {
-  const PassSet hip = context.passes.whereTarget([](const Target& target) { return target.compiler == Compiler::Hip; });
+  const PassSet hip = onHip(context);
   if (hip.empty()) return;
   const PassSet withFacts =
       context.passes.whereTarget([](const Target& target) { return target.version <= hipFacts().releases().back(); });
@@ -21,14 +18,9 @@ void check(AstContext& context) {
     // A project that maps CUDA's names to HIP's by itself has done so with macros, which leave no use behind.
     const std::string message = fmt("HIP {0} has nothing for `{1}`", hipFacts().releases().back().str(), name);
     const bool isCertain = use.call != nullptr && startsWithAny(name, {"__", "cuda"});
-    if (isCertain) context.report("no-hip-counterpart", use, hip & withFacts, message);
-    context.report("no-hip-counterpart", use, isCertain ? hip - withFacts : hip, message).severity = Severity::Warning;
+    if (isCertain) context.report(use, hip & withFacts, message);
+    context.report(use, isCertain ? hip - withFacts : hip, message).severity = Severity::Warning;
   }
-  context.nodes.forEach<GCCAsmStmt>([&](const GCCAsmStmt& statement, const Place& place) {
-    if (looksLikePtx(statement.getAsmString()) && context.isEmittedOnDevice(place))
-      context.report("inline-ptx-on-hip", statement.getAsmLoc(), hip & context.passes.device,
-                     "inline PTX does not compile for AMD GPUs", place.function);
-  });
 }
 
 const AstRule kRule("no-hip-counterpart", check);

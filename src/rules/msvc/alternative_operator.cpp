@@ -22,8 +22,8 @@ void check(AstContext& context) {
     if (word == nullptr || !word->isCPlusPlusOperatorKeyword() || !context.unit.isSpeltInProject(token.getLocation()))
       continue;
     const StringRef symbol = tok::getPunctuatorSpelling(token.getKind());
-    Finding& finding = context.report("alternative-operator", token.getLocation(), failing,
-                                      fmt("MSVC takes `{0}` only with /permissive-", word->getName()));
+    Finding& finding =
+        context.report(token.getLocation(), failing, fmt("MSVC takes `{0}` only with /permissive-", word->getName()));
     if (includesCccl) finding.severity = Severity::Warning;
     finding.flag = "+permissive-";
     finding.fix = replaceToken(context, token.getLocation(), symbol, "both spell the same operator");

@@ -23,7 +23,7 @@ void check(AstContext& context) {
     }
     if (!seen.insert(local->getLocation()).second) return;
     Finding& finding = context.report(
-        "constexpr-local-in-lambda", name.getLocation(), context.passes.msvc - context.passes.device,
+        name.getLocation(), context.passes.msvc - context.passes.device,
         fmt("MSVC may capture `{0}`, after which it is not a constant in this lambda", local->getName()));
     finding.severity = Severity::Warning;
     const auto* owner = dyn_cast_or_null<FunctionDecl>(local->getParentFunctionOrMethod());

@@ -26,7 +26,7 @@ void check(SourceContext& context) {
       StaleCplusplus stale(context.trace.macros, reaching.first(), reaching);
       const Truth truth = evaluate(directive.condition(), stale);
       if (truth == Truth::Unknown || truth == evaluate(directive.condition(), real)) continue;
-      Finding& finding = context.report("cplusplus-macro", file.source->locate(*mention), reaching,
+      Finding& finding = context.report(file.source->locate(*mention), reaching,
                                         "MSVC reports `__cplusplus` as 199711, so this goes the other way");
       finding.flag = "+Zc:__cplusplus";
       finding.help = "test `_MSVC_LANG` too, or " + adviseMsvcFlag("/Zc:__cplusplus");

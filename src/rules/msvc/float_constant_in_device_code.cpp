@@ -29,7 +29,7 @@ void check(AstContext& context) {
       return;
     }
     context
-        .report("float-constant-in-device-code", name.getLocation(), affected,
+        .report(name.getLocation(), affected,
                 fmt("with MSVC, device code cannot read the host's constant `{0}`", variable->getName()))
         .fix = makeConstexpr(context, *variable);
   });

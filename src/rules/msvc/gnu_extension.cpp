@@ -1,5 +1,6 @@
 #include "frontend/spaces.h"
 #include "rules/editor.h"
+#include "rules/msvc/variadic_macros.h"
 
 namespace cuvet {
 namespace {
@@ -38,11 +39,22 @@ void checkWords(AstContext& context) {
     if (extension == kExtensions.end() || !context.unit.isSpeltInProject(token.getLocation()) ||
         context.usage.declaredIdentifiers.contains(extension->word))
       continue;
-    Finding& finding = context.report("gnu-extension", token.getLocation(), context.passes.msvc,
-                                      fmt("MSVC has no `{0}`", extension->word));
+    Finding& finding =
+        context.report(token.getLocation(), context.passes.msvc, fmt("MSVC has no `{0}`", extension->word));
     finding.help = extension->advice;
     if (!extension->portable.empty())
       finding.fix = replaceToken(context, token.getLocation(), extension->portable, "both spell the same keyword");
+  }
+}
+
+void checkMacroParameters(AstContext& context) {
+  if (context.command.hasHostFlag("Zc:preprocessor")) return;
+  for (const auto& [file, directive] : context.shared(usedVariadicMacros)) {
+    if (directive->macro->parameters.back() == "__VA_ARGS__") continue;
+    Finding& finding =
+        context.report(file->source->locate(*directive), file->reaching(*directive) & context.passes.msvc,
+                       "MSVC has no named variadic macro parameters");
+    finding.help = "write `...` and `__VA_ARGS__`";
   }
 }
 
@@ -55,12 +67,12 @@ bool msvcHasBuiltin(StringRef name) {
 void check(AstContext& context) {
   if (context.passes.msvc.empty()) return;
   checkWords(context);
+  checkMacroParameters(context);
   const auto isDeviceOnly = [](const Place& place) {
     return place.function != nullptr && !spacesOf(*place.function).host;
   };
   const auto report = [&](SourceLocation location, const PassSet& where, std::string message, const char* help) {
-    if (context.unit.isSpeltInProject(location))
-      context.report("gnu-extension", location, where, std::move(message)).help = help;
+    if (context.unit.isSpeltInProject(location)) context.report(location, where, std::move(message)).help = help;
   };
   context.nodes.forEach<DeclRefExpr>([&](const DeclRefExpr& name, const Place& place) {
     const StringRef builtin = name.getDecl()->getIdentifier() != nullptr ? name.getDecl()->getName() : "";

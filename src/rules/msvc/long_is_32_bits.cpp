@@ -44,7 +44,7 @@ void checkCall(AstContext& context, const CallExpr& call) {
   if (isOneOf(factName(*callee), {"std::min", "std::max"}) && call.getNumArgs() == 2 &&
       !name->hasExplicitTemplateArgs() &&
       differOnWindows(spellingOf(context, call.getArg(0)), spellingOf(context, call.getArg(1)))) {
-    context.report("long-is-32-bits", name->getLocation(), context.passes.windows,
+    context.report(name->getLocation(), context.passes.windows,
                    fmt("`{0}` gets a `long` and a 64-bit integer, which differ on Windows", factName(*callee)));
   }
   if (callee->isTemplateInstantiation() ||
@@ -55,7 +55,7 @@ void checkCall(AstContext& context, const CallExpr& call) {
     if (!isa<DeclRefExpr, MemberExpr, UnaryOperator>(written)) continue;
     if (differOnWindows(spellingOf(context, written->getType()->getPointeeType()),
                         spellingOf(context, parameter->getType()->getPointeeType()))) {
-      context.report("long-is-32-bits", written->getBeginLoc(), context.passes.windows,
+      context.report(written->getBeginLoc(), context.passes.windows,
                      "pointers to `long` and to a 64-bit integer do not convert on Windows");
     }
   }
@@ -70,7 +70,7 @@ void checkTensorAccess(AstContext& context) {
     const StringRef member = tokens[index - 2].getIdentifierInfo()->getName();
     if (!member.ends_with("data_ptr") && !member.contains("accessor")) continue;
     context
-        .report("long-is-32-bits", tokens[index].getLocation(), context.passes.windows,
+        .report(tokens[index].getLocation(), context.passes.windows,
                 fmt("PyTorch has no `{0}<long>` on Windows", member))
         .fix = replaceToken(context, tokens[index].getLocation(), "int64_t");
   }
@@ -92,7 +92,7 @@ void check(AstContext& context) {
       const std::string constraint = isOutput ? statement.getOutputConstraint(index)
                                               : statement.getInputConstraint(index - statement.getNumOutputs());
       if (constraint.ends_with("l") && spellingOf(context, operand) == Spelt::Long) {
-        context.report("long-is-32-bits", operand->getBeginLoc(), windows & context.passes.device,
+        context.report(operand->getBeginLoc(), windows & context.passes.device,
                        "the constraint \"l\" needs 64 bits, and `long` has 32 on Windows");
       }
     }
@@ -106,7 +106,7 @@ void check(AstContext& context) {
       return;
     const auto count = shift.getRHS()->getIntegerConstantExpr(context.unit.context());
     if (!count || *count < 32) return;
-    Finding& finding = context.report("long-is-32-bits", shift.getOperatorLoc(), windows,
+    Finding& finding = context.report(shift.getOperatorLoc(), windows,
                                       "this shifts a `long` by 32 bits or more, which is all that it has on Windows");
     finding.severity = Severity::Warning;
     auto literal =
@@ -122,8 +122,8 @@ void check(AstContext& context) {
     if (!isWritten(place) || cast.getCastKind() != CK_PointerToIntegral ||
         spellingOf(context, cast.getTypeAsWritten()) != Spelt::Long)
       return;
-    context.report("long-is-32-bits", cast.getBeginLoc(), windows, "a pointer does not fit in a `long` on Windows")
-        .severity = Severity::Warning;
+    context.report(cast.getBeginLoc(), windows, "a pointer does not fit in a `long` on Windows").severity =
+        Severity::Warning;
   });
 }
 

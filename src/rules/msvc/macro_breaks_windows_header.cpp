@@ -39,8 +39,7 @@ void check(SourceContext& context) {
             !comesBefore(context.trace, file.source, directive, inclusion))
           continue;
         Finding& finding = context.report(
-            "macro-breaks-windows-header", inclusion.from->locate(*inclusion.directive),
-            first & file.reaching(directive),
+            inclusion.from->locate(*inclusion.directive), first & file.reaching(directive),
             fmt("this reads <windows.h>, which declares `{0}`, after the project made that a macro", name));
         finding.notes.push_back({file.source->locate(directive), "defined at"});
         // Which parts of the SDK are read depends on macros that NVTX and the build may set.

@@ -31,8 +31,7 @@ void check(AstContext& context) {
     if (!use.name.starts_with("M_") || context.unit.isInProject(home) || !libstdcxxFacts().declares(use.name) ||
         !context.unit.isSpeltInProject(use.location))
       continue;
-    Finding& finding =
-        context.report("math-constants", use.location, lacking, fmt("Windows defines `{0}` only on request", use.name));
+    Finding& finding = context.report(use.location, lacking, fmt("Windows defines `{0}` only on request", use.name));
     finding.flag = "+_USE_MATH_DEFINES";
     finding.help = adviseFlag("-D_USE_MATH_DEFINES");
     // On Windows another library's header may include <math.h>, and so honour a #define that came too late for <cmath>.

@@ -25,7 +25,7 @@ void check(AstContext& context) {
       return;
     context
         .report(
-            "member-template-on-auto", member.getMemberLoc(), affected,
+            member.getMemberLoc(), affected,
             fmt("nvcc with MSVC does not see that `{0}` is a template here", member.getMemberDecl()->getNameAsString()))
         .fix = insertBefore(context, member.getMemberLoc(), "template ", "the name is a template already");
   });

@@ -3,8 +3,6 @@
 namespace cuvet {
 namespace {
 
-using namespace clang;
-
 /// The standard that removed the name. libstdc++ keeps them all; MSVC's library does not.
 int removedIn(StringRef name) {
   if (isOneOf(name, {"auto_ptr", "unary_function", "binary_function", "random_shuffle", "bind1st", "bind2nd", "ptr_fun",
@@ -34,8 +32,7 @@ void check(AstContext& context) {
     if (use.use->family != &libstdcxxFacts() || !name.consume_front("std::")) continue;
     const int standard = removedIn(name);
     if (standard != 0 && context.command.standard >= standard && !context.command.definesMacro("_HAS_AUTO_PTR_ETC")) {
-      context.report("msvc-standard-library", use, windows,
-                     fmt("C++{0} removed `std::{1}`, and MSVC's library has dropped it", standard, name));
+      context.report(use, windows, fmt("C++{0} removed `std::{1}`, and MSVC's library has dropped it", standard, name));
     }
     const StringRef header = headerThatMsvcNeeds(name);
     const auto mayInclude = [&](const Inclusion& inclusion) {
@@ -46,7 +43,7 @@ void check(AstContext& context) {
         !seen.emplace(header, context.unit.locate(use.use->location).file).second)
       continue;
     Finding& finding = context.report(
-        "msvc-standard-library", use, windows,
+        use, windows,
         fmt("`std::{0}` is used without <{1}>, which MSVC's other headers may not bring in", name, header));
     finding.severity = Severity::Warning;
     finding.help = fmt("add `#include <{0}>`", header);

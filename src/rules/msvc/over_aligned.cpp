@@ -35,8 +35,7 @@ void check(AstContext& context) {
       const unsigned bytes = attribute->getAlignment(context.unit.context()) / 8;
       if (bytes <= kWindowsLimit) continue;
       context
-          .report("over-aligned", context.unit.sources().getExpansionLoc(attribute->getLocation()),
-                  context.passes.windows,
+          .report(context.unit.sources().getExpansionLoc(attribute->getLocation()), context.passes.windows,
                   fmt("Windows allows an alignment of {0} bytes at most, not {1}", kWindowsLimit, bytes))
           .fix = cure(context, *attribute);
     }
@@ -52,7 +51,7 @@ void check(AstContext& context) {
       const PassSet affected = context.passes.whereTarget(
           [&](const Target& target) { return target.isMsvc() && (!isTensorMap || target.version.major >= 13); });
       Finding& finding =
-          context.report("over-aligned", parameter->getLocation(), affected,
+          context.report(parameter->getLocation(), affected,
                          fmt("MSVC cannot pass a value aligned to more than {0} bytes", kParameterLimit), &kernel);
       finding.help = "pass a pointer to it, or align it to 64 bytes";
       if (isTensorMap) finding.severity = Severity::Warning;

@@ -3,8 +3,6 @@
 namespace cuvet {
 namespace {
 
-using namespace clang;
-
 /// MinGW adds these to what Microsoft's C runtime has.
 bool isMingwAddition(StringRef name) {
   return isOneOf(name,
@@ -50,8 +48,8 @@ void check(AstContext& context) {
     if (!isAbsentOnWindows(inclusion) || from.external || inclusion.directive == nullptr) continue;
     const PassSet failing = inclusion.passes & from.reaching(*inclusion.directive) & windows;
     lackingHeader |= failing;
-    Finding& finding = context.report("posix-only", from.source->locate(*inclusion.directive), failing,
-                                      fmt("Windows has no <{0}>", name));
+    Finding& finding =
+        context.report(from.source->locate(*inclusion.directive), failing, fmt("Windows has no <{0}>", name));
     finding.header = name;
     // Windows builds often bring a port of these two.
     if (isOneOf(name, {"pthread.h", "getopt.h"})) finding.severity = Severity::Warning;
@@ -72,7 +70,7 @@ void check(AstContext& context) {
     const MacroState shim = MacroTable::View(context.trace.macros, windows.first(), windows).lookup(name);
     if (shim.definition != nullptr) continue;
     // What a missing header declares is that header's fault.
-    Finding& finding = context.report("posix-only", use, type == kTypes.end() ? windows - lackingHeader : windows,
+    Finding& finding = context.report(use, type == kTypes.end() ? windows - lackingHeader : windows,
                                       fmt("Windows has no `{0}`", name));
     auto editor = type == kTypes.end() ? std::nullopt : Editor::at(context, use.use->location);
     if (!editor) continue;

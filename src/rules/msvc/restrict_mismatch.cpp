@@ -20,7 +20,7 @@ void check(AstContext& context) {
     for (const auto [ours, theirs] : llvm::zip(function.parameters(), declared->parameters())) {
       if (ours->getType().isRestrictQualified() == theirs->getType().isRestrictQualified()) continue;
       Finding& finding = context.report(
-          "restrict-mismatch", ours->getLocation(), context.passes.windows,
+          ours->getLocation(), context.passes.windows,
           fmt("`__restrict__` is on only one of the declarations of `{0}`, which gives it two names on Windows",
               function.getNameAsString()));
       finding.severity = Severity::Warning;

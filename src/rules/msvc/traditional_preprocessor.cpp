@@ -1,12 +1,8 @@
-#include <clang/Basic/DiagnosticLex.h>
-
-#include "rules/ast_rule.h"
 #include "rules/flag_advice.h"
+#include "rules/msvc/variadic_macros.h"
 
 namespace cuvet {
 namespace {
-
-using namespace clang;
 
 /// Where `macro` hands `__VA_ARGS__` to parameters that expect it split, and whether that is sure to break.
 std::optional<std::pair<const cuvet::Token*, bool>> findForwarding(const AstContext& context, const Macro& macro,
@@ -34,62 +30,26 @@ std::optional<std::pair<const cuvet::Token*, bool>> findForwarding(const AstCont
   return std::nullopt;
 }
 
-void checkDefinitions(AstContext& context, const PassSet& traditional) {
-  llvm::DenseSet<StringRef> used;
-  for (const MacroUse& use : context.unit.macroUses) used.insert(use.name);
-  for (const FileTrace& file : context.trace.projectFiles()) {
-    for (const Directive& directive : file.source->directives) {
-      if (!directive.macro || !directive.macro->isVariadic || !used.contains(directive.macro->name)) continue;
-      const Macro& macro = *directive.macro;
-      const PassSet where = file.reaching(directive) & traditional;
-      const auto report = [&](const cuvet::Token& token, std::string message) -> Finding& {
-        Finding& finding =
-            context.report("traditional-preprocessor", file.source->locate(token), where, std::move(message));
-        finding.flag = "+Zc:preprocessor";
-        finding.help = adviseMsvcFlag("/Zc:preprocessor");
-        return finding;
-      };
-      const auto optional = llvm::find_if(macro.body, [](const cuvet::Token& token) { return token.is("__VA_OPT__"); });
-      if (optional != macro.body.end()) report(*optional, "MSVC's traditional preprocessor has no `__VA_OPT__`");
-      if (macro.parameters.back() != "__VA_ARGS__") {
-        context
-            .report("gnu-extension", file.source->locate(directive), file.reaching(directive) & context.passes.msvc,
-                    "MSVC has no named variadic macro parameters")
-            .help = "write `...` and `__VA_ARGS__`";
-      }
-      if (const auto forwarding = where.empty() ? std::nullopt : findForwarding(context, macro, where.first())) {
-        Finding& finding = report(*forwarding->first,
-                                  fmt("MSVC's traditional preprocessor passes `__VA_ARGS__` to `{0}` as one argument",
-                                      forwarding->first->text));
-        finding.help = "wrap the call in `#define EXPAND(x) x`, or " + finding.help;
-        if (!forwarding->second) finding.severity = Severity::Warning;
-      }
-    }
-  }
-}
-
 void check(AstContext& context) {
-  if (context.passes.msvc.empty()) return;
-  if (!context.command.hasHostFlag("Zc:preprocessor")) checkDefinitions(context, context.passes.msvc);
-  unsigned coveredUpTo = 0;
-  const FileTrace* lastFile = nullptr;
-  for (const ClangDiagnostic& diagnostic : context.unit.diagnostics) {
-    const FileTrace* file =
-        diagnostic.id == diag::ext_embedded_directive ? context.unit.projectFileAt(diagnostic.location) : nullptr;
-    if (file == nullptr) continue;
-    const unsigned index =
-        file->source->directivesBefore(context.unit.sources().getFileOffset(diagnostic.location)) - 1;
-    const Directive& directive = file->source->directives[index];
-    if ((file == lastFile && index <= coveredUpTo) || (directive.opensArm() && directive.kind != Directive::Kind::If) ||
-        directive.kind == Directive::Kind::Endif)
-      continue;
-    std::tie(lastFile, coveredUpTo) = std::pair(file, directive.next);
-    Finding& finding = context.report("directive-in-macro-arguments", file->source->locate(directive),
-                                      file->live[index] & context.passes.msvc,
-                                      fmt("#{0} stands inside the arguments of a macro", directive.keyword));
-    if (directive.kind == Directive::Kind::Pragma)
-      finding.help = "write it as `_Pragma(\"...\")`, or move the code into a function";
-    if (context.command.hasHostFlag("Zc:preprocessor")) finding.severity = Severity::Warning;
+  if (context.passes.msvc.empty() || context.command.hasHostFlag("Zc:preprocessor")) return;
+  for (const auto& [file, directive] : context.shared(usedVariadicMacros)) {
+    const Macro& macro = *directive->macro;
+    const PassSet where = file->reaching(*directive) & context.passes.msvc;
+    const auto report = [&](const cuvet::Token& token, std::string message) -> Finding& {
+      Finding& finding = context.report(file->source->locate(token), where, std::move(message));
+      finding.flag = "+Zc:preprocessor";
+      finding.help = adviseMsvcFlag("/Zc:preprocessor");
+      return finding;
+    };
+    const auto optional = llvm::find_if(macro.body, [](const cuvet::Token& token) { return token.is("__VA_OPT__"); });
+    if (optional != macro.body.end()) report(*optional, "MSVC's traditional preprocessor has no `__VA_OPT__`");
+    if (const auto forwarding = where.empty() ? std::nullopt : findForwarding(context, macro, where.first())) {
+      Finding& finding = report(*forwarding->first,
+                                fmt("MSVC's traditional preprocessor passes `__VA_ARGS__` to `{0}` as one argument",
+                                    forwarding->first->text));
+      finding.help = "wrap the call in `#define EXPAND(x) x`, or " + finding.help;
+      if (!forwarding->second) finding.severity = Severity::Warning;
+    }
   }
 }
 

@@ -1,4 +1,7 @@
-#include "rules/ast_rule.h"
+#include <clang/Basic/DiagnosticSema.h>
+
+#include "frontend/spaces.h"
+#include "rules/clang/strictness.h"
 
 namespace cuvet {
 namespace {
@@ -10,9 +13,17 @@ void check(AstContext& context) {
     if (isa<ParmVarDecl>(variable) || !variable.getType()->isVariableArrayType()) return;
     const Expr* size = context.unit.context().getAsVariableArrayType(variable.getType())->getSizeExpr();
     if (size == nullptr || size->containsErrors()) return;
-    context.report("variable-length-array", variable.getLocation(), context.passes.msvc,
+    context.report(variable.getLocation(), context.passes.msvc,
                    fmt("`{0}` has a size that is known only at run time, which MSVC refuses", variable.getName()));
   });
+  for (const ClangDiagnostic* error : context.projectDiagnostics({diag::err_variable_object_no_init})) {
+    // nvcc leaves host code to GCC, which accepts it.
+    const FunctionDecl* function = context.functionAround(error->location);
+    const bool isHostCode = function != nullptr && !spacesOf(*function).runsOnDevice();
+    context.claim(error->location, isHostCode ? context.passes.all() : onClang(context) | context.passes.msvc);
+    context.report(error->location, onClang(context),
+                   "Clang cannot initialise an array whose size is known only at run time");
+  }
 }
 
 const AstRule kRule("variable-length-array", check);

@@ -53,8 +53,7 @@ void check(AstContext& context) {
     const auto own = llvm::find_if(
         context.unit.tokens, [&](const clang::Token& token) { return token.getLocation() == decl.getLocation(); });
     if (context.unit.tokens.end() - own < 2 || std::next(own)->isOneOf(tok::identifier, tok::star)) return;
-    context.report("windows-macro", decl.getLocation(), defining(context, name),
-                   fmt("<windows.h> defines `{0}` as a macro", name));
+    context.report(decl.getLocation(), defining(context, name), fmt("<windows.h> defines `{0}` as a macro", name));
   });
   const std::vector<clang::Token>& tokens = context.unit.tokens;
   // The toolkit's crt/host_config.h defines NOMINMAX before a CUDA file's first line.
@@ -66,8 +65,7 @@ void check(AstContext& context) {
     const StringRef name = tokens[index].getIdentifierInfo()->getName();
     const SourceLocation location = tokens[index].getLocation();
     if (!isOneOf(name, {"min", "max"}) || !context.unit.isSpeltInProject(location) || !follows(location)) continue;
-    Finding& finding =
-        context.report("windows-macro", location, withMinMax, fmt("<windows.h> defines `{0}` as a macro", name));
+    Finding& finding = context.report(location, withMinMax, fmt("<windows.h> defines `{0}` as a macro", name));
     finding.flag = "+NOMINMAX";
     finding.help = fmt("define NOMINMAX before including <windows.h>, or write `(std::{0})(a, b)`", name);
     auto editor = Editor::at(context, location);

@@ -30,7 +30,7 @@ void check(AstContext& context) {
     const CXXRecordDecl* closure = opaqueLambda(callable);
     if (closure == nullptr || !startsWithAny(factName(*trait), {"cuda::std::invoke_result", "cuda::std::result_of"}))
       continue;
-    context.report("device-lambda-result", closure->getLocation(), affected,
+    context.report(closure->getLocation(), affected,
                    fmt("host code asks for this `__device__` lambda's return type through `{0}`", factName(*trait)));
   }
 }

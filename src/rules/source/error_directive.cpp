@@ -11,8 +11,7 @@ void check(SourceContext& context) {
       const unsigned start = directive.tokens.empty() ? directive.end : directive.tokens.front().offset;
       const StringRef text = StringRef(file.source->text).slice(start, directive.end).split('\n').first.trim("\"\\\r ");
       const PassSet reaching = file.reaching(directive) - excused;
-      Finding& finding = context.report("error-directive", file.source->locate(directive), reaching,
-                                        fmt("#error is reached: {0}", text));
+      Finding& finding = context.report(file.source->locate(directive), reaching, fmt("#error is reached: {0}", text));
       // A build may define for another system, or from its own configuration, the macro that is being asked for.
       const bool isOtherSystem = reaching.isSubsetOf(context.passes.whereTarget([&](const Target& target) {
         return target.windows != context.command.writtenOnWindows || !target.isNvcc();

@@ -10,10 +10,9 @@ void check(SourceContext& context) {
         inclusion.found.name == inclusion.written.name)
       continue;
     const Directive& directive = *inclusion.directive;
-    Finding& finding =
-        context.report("include-spelling", from.source->locate(directive),
-                       (inclusion.passes & from.reaching(directive)) - context.passes.windows,
-                       fmt("only Windows takes `{0}` for `{1}`", inclusion.written.name, inclusion.found.name));
+    Finding& finding = context.report(
+        from.source->locate(directive), (inclusion.passes & from.reaching(directive)) - context.passes.windows,
+        fmt("only Windows takes `{0}` for `{1}`", inclusion.written.name, inclusion.found.name));
     finding.fix = renameHeader(inclusion, inclusion.found.name, "it names the file that Windows opens");
   }
 }

@@ -1,0 +1,38 @@
+#include "frontend/spaces.h"
+#include "rules/ast_rule.h"
+
+namespace cuvet {
+namespace {
+
+using namespace clang;
+
+constexpr int64_t kLimit = 48 << 10;
+
+void check(AstContext& context) {
+  std::map<const FunctionDecl*, std::pair<int64_t, const VarDecl*>> totals;
+  context.nodes.forEachDecl<VarDecl>([&](const VarDecl& variable) {
+    const auto* kernel = dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod());
+    const QualType type = variable.getType();
+    if (kernel == nullptr || !kernel->hasAttr<CUDAGlobalAttr>() || kernel->isDependentContext() ||
+        !hasSpace(variable, "shared") || !variable.isReferenced() || variable.isInvalidDecl() ||
+        !type->isConstantArrayType() || !type->getBaseElementTypeUnsafe()->isArithmeticType()) {
+      return;
+    }
+    totals[kernel] = {totals[kernel].first + context.unit.context().getTypeSizeInChars(type).getQuantity(), &variable};
+  });
+  // Code for one specific architecture, such as sm_90a, may have more.
+  const PassSet limited = context.passes.where(
+      [](const Pass& pass) { return pass.arch && pass.arch->suffix == 0 && pass.target->compiler != Compiler::Dpcpp; });
+  for (const auto& [kernel, total] : totals) {
+    if (total.first <= kLimit) continue;
+    context.report(total.second->getLocation(), limited,
+                   fmt("`{0}` has {1} bytes of static shared memory, and the limit is {2}", kernel->getNameAsString(),
+                       total.first, kLimit),
+                   kernel);
+  }
+}
+
+const AstRule kRule("static-shared-memory-limit", check);
+
+}  // namespace
+}  // namespace cuvet
