@@ -1,7 +1,6 @@
 #include "prune/prune.h"
 
 #include "cli/subcommand.h"
-#include "project/transaction.h"
 #include "report/formats.h"
 #include "report/json.h"
 #include "report/table.h"
@@ -12,9 +11,11 @@ namespace cuvet {
 namespace {
 
 namespace json = llvm::json;
+using prune::PruneNote;
+using prune::Pruning;
 
 struct Options {
-  PruneRequest request;
+  prune::PruneRequest request;
   std::string format;
   bool fix = false;
   bool diff = false;
@@ -34,7 +35,8 @@ void printAsJson(const Pruning& pruning, bool fixed) {
   for (const auto& [name, replacement] : pruning.offers)
     offers.push_back(json::Object{{"macro", jsonText(name)}, {"replacement", jsonText(replacement)}});
   json::Array skipped;
-  for (const auto& [file, reason] : pruning.skipped)
+  for (const auto& [file, reason] :
+       llvm::concat<const std::pair<std::string, std::string>>(pruning.skipped, pruning.refusals))
     skipped.push_back(json::Object{{"file", jsonText(displayPath(file))}, {"reason", jsonText(reason)}});
   printJson(json::Object{{"changes", notesToJson(pruning.changes)},
                          {"kept", notesToJson(pruning.kept)},
@@ -44,7 +46,8 @@ void printAsJson(const Pruning& pruning, bool fixed) {
                          {"remarks", json::Array(llvm::map_range(pruning.remarks, jsonText))}});
 }
 
-void printAsText(llvm::raw_ostream& out, const Pruning& pruning, const Options& options) {
+void printAsText(llvm::raw_ostream& out, const Pruning& pruning, const Options& options, bool fixed) {
+  const char* howToMake = pruning.assumedTarget.empty() ? "; --fix makes them" : "; --fix with a --target makes them";
   std::set<StringRef> files;
   for (const PruneNote& note : pruning.changes) {
     files.insert(note.location.file);
@@ -57,11 +60,12 @@ void printAsText(llvm::raw_ostream& out, const Pruning& pruning, const Options& 
                printable(note.message));
   for (const auto& [file, reason] : pruning.skipped)
     out << fmt("{0}: {1}: {2}\n", printable(displayPath(file)), styled("left alone", Style::Yellow), printable(reason));
+  for (const auto& [file, reason] : pruning.refusals) out << printable(reason) << "\n";
   if (pruning.changes.empty()) {
     out << fmt("Nothing to remove in {0}.\n", plural(pruning.fileCount, "file"));
   } else {
     out << fmt("{0} in {1} of {2}{3}.\n", plural(pruning.changes.size(), "change"), files.size(),
-               plural(pruning.fileCount, "file"), options.fix ? " made" : "; --fix makes them");
+               plural(pruning.fileCount, "file"), fixed ? " made" : howToMake);
   }
   Strings next = {"cuvet", "prune", "--fix"};
   for (const auto& [name, replacement] : pruning.offers)
@@ -73,26 +77,35 @@ void printAsText(llvm::raw_ostream& out, const Pruning& pruning, const Options& 
 }
 
 Expected<ExitStatus> run(const Options& options) {
-  SourceFiles files;
-  auto pruning = planPruning(options.request, files);
+  auto pruning = prune::planPruning(options.request);
   if (!pruning) return pruning.takeError();
-  Transaction transaction(files, pruning->boundary);
-  std::vector<Change> changes;
-  for (const std::string& path : pruning->edits.files()) changes.push_back(pruning->edits.editsIn(path));
-  // The plan has compared each file's tokens already.
-  if (Error error = transaction.propose(changes, [](Attempt&) { return std::vector<Objection>(); }).takeError())
-    return error;
-  auto patch = options.diff ? transaction.patch(pruning->remarks) : std::string();
+  if (!pruning->refusals.empty() && pruning->changes.empty())
+    return failure("{0}", llvm::join(llvm::make_second_range(pruning->refusals), "; "));
+  // What goes cannot be had back, so nothing goes on a guess of which releases are dropped.
+  const bool lacksFloor = options.fix && !pruning->assumedTarget.empty();
+  if (lacksFloor) {
+    pruning->remarks.push_back(
+        fmt("nothing was written, because no target was named; give the oldest release that you support, as in "
+            "`--target {0}`, or set `targets` in cuvet.toml",
+            pruning->assumedTarget));
+  } else if (!pruning->assumedTarget.empty()) {
+    pruning->remarks.push_back(fmt("no target was named, so {0} was assumed", pruning->assumedTarget));
+  }
+  auto patch = options.diff ? pruning->transaction.patch(pruning->remarks) : std::string();
   if (!patch) return patch.takeError();
-  if (Error error = options.fix ? transaction.commit() : Error::success()) return error;
+  const bool fixes = options.fix && !lacksFloor;
+  if (fixes) {
+    if (Error error = pruning->transaction.commit()) return error;
+  }
   if (options.format == "json") {
-    printAsJson(*pruning, options.fix);
+    printAsJson(*pruning, fixes);
   } else {
     llvm::outs() << *patch;
-    printAsText(options.diff ? llvm::errs() : llvm::outs(), *pruning, options);
+    printAsText(options.diff ? llvm::errs() : llvm::outs(), *pruning, options, fixes);
   }
   if (!options.fix && !pruning->changes.empty()) return ExitStatus::Found;
-  return pruning->skipped.empty() ? ExitStatus::Clean : ExitStatus::Incomplete;
+  const bool isComplete = !lacksFloor && pruning->skipped.empty() && pruning->refusals.empty();
+  return isComplete ? ExitStatus::Clean : ExitStatus::Incomplete;
 }
 
 Action define(CLI::App& app) {

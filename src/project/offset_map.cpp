@@ -23,6 +23,13 @@ std::optional<unsigned> OffsetMap::map(unsigned offset, bool countsInsertions) c
   return last.end() + (offset - oldEnd);
 }
 
+unsigned OffsetMap::original(unsigned offset) const {
+  const auto next = llvm::partition_point(edits_, [&](const Shifted& one) { return one.end() <= offset; });
+  if (next == edits_.begin()) return offset;
+  const Shifted& last = *std::prev(next);
+  return last.edit.offset + last.edit.length + (offset - last.end());
+}
+
 const OffsetMap::Shifted* OffsetMap::replacing(unsigned offset) const {
   const auto found =
       llvm::partition_point(edits_, [&](const Shifted& one) { return one.edit.offset + one.edit.length <= offset; });

@@ -21,6 +21,8 @@ class OffsetMap {
   /// The new offset, before or after the text that was inserted exactly there. Nothing inside what was replaced.
   std::optional<unsigned> beforeInsertions(unsigned offset) const { return map(offset, false); }
   std::optional<unsigned> afterInsertions(unsigned offset) const { return map(offset, true); }
+  /// The old offset of the byte at this new one. What an edit wrote counts from where that edit began.
+  unsigned original(unsigned offset) const;
   /// The edit that replaced the byte at this old offset, and the one that wrote the byte at this new offset.
   const Shifted* replacing(unsigned offset) const;
   const Shifted* writing(unsigned offset) const;

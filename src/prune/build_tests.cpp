@@ -4,7 +4,7 @@
 
 #include "support/files.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 namespace {
 
 /// CMake's comparison for any version from `low` to `high`, if it is the same for all.
@@ -27,8 +27,12 @@ std::vector<PruneNote> findSettledBuildTests(const std::string& path, const Supp
   const std::string text = llvm::expectedToOptional(readText(path)).value_or("");
   re2::StringPiece rest(text);
   std::array<std::string, 4> groups;
+  size_t counted = 0;
+  unsigned line = 1;
   for (auto& [whole, part, test, number] = groups; RE2::FindAndConsume(&rest, kTest, &whole, &part, &test, &number);) {
     const StringRef before = StringRef(text).drop_back(rest.size());
+    line += before.drop_front(counted).count('\n');
+    counted = before.size();
     const auto bound = Version::parse(number);
     const bool enforcesFloor =
         StringRef(rest.data(), rest.size()).split('\n').second.split('\n').first.contains("FATAL_ERROR");
@@ -40,11 +44,9 @@ std::vector<PruneNote> findSettledBuildTests(const std::string& path, const Supp
                             isMajor ? Version{span.lastMajor} : Version{span.lastMajor, span.lastMinor, 999}, *bound));
     }
     if (const std::optional<bool> value = *values.begin(); value && values.size() == 1)
-      notes.push_back({{path, static_cast<unsigned>(before.count('\n') + 1), 1},
-                       "build-test",
-                       fmt("`{0}` is always {1}; edit it by hand", whole, *value)});
+      notes.push_back({{path, line, 1}, "build-test", fmt("`{0}` is always {1}; edit it by hand", whole, *value)});
   }
   return notes;
 }
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

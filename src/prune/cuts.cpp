@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-namespace cuvet {
+namespace cuvet::prune {
 
 unsigned Cuts::lineBegin(unsigned index) const {
   const unsigned begin = file_[index].begin;
@@ -55,8 +55,8 @@ void Cuts::removeCommentAbove(unsigned first, unsigned last, bool bodyStays) {
     replace(source.lineStart(top), source.lineStart(line));
 }
 
-std::vector<Edit> Cuts::finish() const {
-  std::vector<Edit> sorted = edits_;
+std::vector<Edit> Cuts::take() {
+  std::vector<Edit> sorted = std::exchange(edits_, {});
   llvm::sort(sorted,
              [](const Edit& a, const Edit& b) { return std::tie(a.offset, b.length) < std::tie(b.offset, a.length); });
   std::vector<Edit> joined;
@@ -70,4 +70,4 @@ std::vector<Edit> Cuts::finish() const {
   return joined;
 }
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

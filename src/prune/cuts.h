@@ -2,7 +2,7 @@
 
 #include "prune/tree.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 
 /// Edits to one file's directives that leave every other byte alone.
 class Cuts {
@@ -19,8 +19,8 @@ class Cuts {
   /// The comment that stands directly above a conditional or definition that goes, if it is about that alone.
   void removeCommentAbove(unsigned first, unsigned last, bool bodyStays);
 
-  /// Sorted, with those that overlap joined.
-  std::vector<Edit> finish() const;
+  /// The edits since the last call, sorted. Those within lines that go are left out.
+  std::vector<Edit> take();
 
  private:
   unsigned lineBegin(unsigned index) const;
@@ -30,4 +30,4 @@ class Cuts {
   std::vector<Edit> edits_;
 };
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

@@ -1,10 +1,11 @@
 // The check of prune's own work. It shares the worlds with the folding and nothing else: it reads the edited text
 // afresh, and asks of every token whether some world gives it to the compiler on one side only.
 
-#include "project/edits.h"
-#include "prune/folding.h"
+#include "prune/difference.h"
 
-namespace cuvet {
+#include "project/offset_map.h"
+
+namespace cuvet::prune {
 namespace {
 
 using Kind = Directive::Kind;
@@ -32,46 +33,43 @@ std::vector<Piece> piecesOf(const Outline& file) {
 class Comparison {
  public:
   Comparison(Tree& tree, const Support& support, const Outline& before, const Outline& after, ArrayRef<Edit> edits)
-      : tree_(tree), support_(support), before_(before), after_(after) {
-    int64_t shift = 0;
-    for (const Edit& edit : edits) {
-      shift += static_cast<int64_t>(edit.length) - static_cast<int64_t>(edit.text.size());
-      shifts_[edit.offset + edit.length - shift] = shift;
-    }
-  }
+      : tree_(tree), support_(support), before_(before), after_(after), offsets_(edits) {}
 
-  std::optional<unsigned> firstDifference(const Folding& folding) {
+  std::vector<Difference> run(ArrayRef<const Fold*> folds) {
+    std::vector<Difference> differences;
     const std::vector<Piece> edited = piecesOf(after_);
     auto next = edited.begin();
-    auto conditional = folding.conditionals.begin();
+    size_t fold = 0;
+    const auto blame = [&](unsigned offset) {
+      if (differences.empty() || differences.back().fold != fold)
+        differences.push_back({fold, before_.source.locate(offset, 0).line});
+    };
+    std::vector<unsigned> ends;
+    for (const Fold* one : folds) ends.push_back(before_[before_.source.endifOf(one->conditional)].begin);
     std::set<std::pair<unsigned, std::optional<unsigned>>> compared;
     for (const Piece& piece : piecesOf(before_)) {
-      const bool survives = next != edited.end() && originalOffset(next->offset) == piece.offset;
-      if (survives && next->text != piece.text) return piece.offset;
+      while (fold + 1 < folds.size() && piece.offset >= folds[fold + 1]->begin()) ++fold;
+      const bool isInFold = piece.offset > before_[folds[fold]->conditional].begin && piece.offset < ends[fold];
+      const bool survives = next != edited.end() && offsets_.original(next->offset) == piece.offset;
+      if (survives ? next->text != piece.text : !isInFold) {
+        // The two texts are out of step from here on.
+        blame(piece.offset);
+        return differences;
+      }
       const auto arm = survives ? std::optional((next++)->arm) : std::nullopt;
-      while (conditional != folding.conditionals.end() &&
-             piece.offset > before_[before_.source.endifOf(conditional->first)].begin)
-        ++conditional;
-      const bool isInEdited =
-          conditional != folding.conditionals.end() && piece.offset > before_[conditional->first].begin;
-      if (!isInEdited && !survives) return piece.offset;
-      if (isInEdited && compared.emplace(piece.arm, arm).second && !isReadAlike(piece.arm, arm, conditional->second))
-        return piece.offset;
+      if (isInFold && compared.emplace(piece.arm, arm).second && !isReadAlike(piece.arm, arm, folds[fold]->awareness))
+        blame(piece.offset);
     }
-    return next == edited.end() ? std::nullopt : std::optional(originalOffset(next->offset));
+    if (next != edited.end()) blame(offsets_.original(next->offset));
+    return differences;
   }
 
  private:
-  unsigned originalOffset(unsigned offset) const {
-    const auto after = shifts_.upper_bound(offset);
-    return after == shifts_.begin() ? offset : offset + std::prev(after)->second;
-  }
-
   /// A condition of the edited file is evaluated with the macros of the place where it stood.
   bool takes(World& world, const Outline& file, unsigned arm) {
     if (!file[arm].hasCondition()) return true;
-    const Site original{&before_,
-                        &file == &before_ ? arm : before_.source.directivesBefore(originalOffset(file[arm].begin)) - 1};
+    const Site original{
+        &before_, &file == &before_ ? arm : before_.source.directivesBefore(offsets_.original(file[arm].begin)) - 1};
     if (before_.isIncludeGuard(original.index)) return true;
     const Formula& written = tree_.formula(original);
     const std::vector<Token> condition = file[arm].condition();
@@ -98,21 +96,14 @@ class Comparison {
   const Support& support_;
   const Outline& before_;
   const Outline& after_;
-  /// From each offset of the edited text on, what to add to get the original's.
-  std::map<unsigned, int64_t> shifts_;
+  OffsetMap offsets_;
 };
 
 }  // namespace
 
-std::optional<std::string> findDifference(Tree& tree, const Support& support, const Outline& file,
-                                          const Folding& folding, ArrayRef<Edit> edits) {
-  auto edited = SourceFile::fromText(file.source.path, applyEdits(file.source.text, edits));
-  if (!edited) return toString(edited.takeError());
-  const Outline after(**edited);
-  const auto offset = Comparison(tree, support, file, after, edits).firstDifference(folding);
-  if (!offset) return std::nullopt;
-  return fmt("cuvet could not show that every target would read line {0} as before",
-             file.source.locate(*offset, 0).line);
+std::vector<Difference> findDifferences(Tree& tree, const Support& support, ArrayRef<const Fold*> folds,
+                                        const SourceFile& edited, ArrayRef<Edit> edits) {
+  return Comparison(tree, support, *folds.front()->file, Outline(edited), edits).run(folds);
 }
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

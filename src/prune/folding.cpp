@@ -2,7 +2,7 @@
 
 #include "prune/version_macros.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 namespace {
 
 using Kind = Directive::Kind;
@@ -11,8 +11,8 @@ using Premises = std::vector<std::pair<const Formula*, bool>>;
 
 class Folder {
  public:
-  Folder(Tree& tree, const Support& support, const Outline& file, Cuts& cuts)
-      : tree_(tree), support_(support), file_(file), cuts_(cuts) {}
+  Folder(Tree& tree, const Support& support, const Outline& file)
+      : tree_(tree), support_(support), file_(file), cuts_(file) {}
 
   Folding run(Awareness project) {
     std::vector<bool> skipped(file_.size());
@@ -28,22 +28,25 @@ class Folder {
         continue;
       if (index >= outermostEnd) {
         outermostEnd = file_.source.endifOf(index);
-        awareness_ = awarenessAround(index, project);
-        outermost_ = index;
+        finishFold();
+        fold_ = {&file_, index, awarenessAround(index, project)};
       }
       for (const unsigned arm : fold(arms)) skipped[arm] = true;
     }
+    finishFold();
     return std::move(folding_);
   }
 
  private:
+  void finishFold() {
+    fold_.edits = cuts_.take();
+    if (!fold_.edits.empty()) folding_.folds.push_back(std::move(fold_));
+  }
+
   Awareness awarenessAround(unsigned first, Awareness awareness) const {
     for (unsigned index = first, end = file_.source.endifOf(first); index < end; ++index)
       awareness.learnFrom(file_[index]);
-    for (unsigned outer = file_.parent[first]; outer != Outline::kNone; outer = file_.parent[outer]) {
-      for (unsigned arm = outer; arm != Outline::kNone && !file_.isIncludeGuard(arm); arm = file_.previous[arm])
-        awareness.learnFrom(file_[arm]);
-    }
+    awareness.learnFromArmsAround({&file_, first});
     return awareness;
   }
 
@@ -54,9 +57,7 @@ class Folder {
   }
 
   void note(unsigned arm, const char* kind, std::string message) {
-    folding_.changes.push_back({file_.source.locate(file_[arm]), kind, std::move(message)});
-    if (folding_.conditionals.empty() || folding_.conditionals.back().first != outermost_)
-      folding_.conditionals.emplace_back(outermost_, awareness_);
+    fold_.notes.push_back({file_.source.locate(file_[arm]), kind, std::move(message)});
   }
 
   /// The value that `formula` has wherever it is evaluated, if dropped versions are the reason that it has only one.
@@ -64,7 +65,7 @@ class Folder {
     static const Support kEverything = llvm::cantFail(Support::of({"nvcc"}));
     const Site site{&file_, arm};
     const auto isAlways = [&](bool value, const Support& support) {
-      World world(tree_, support, awareness_, site);
+      World world(tree_, support, fold_.awareness, site);
       const auto isMet = [&](const auto& premise) { return world.holds(*premise.first, site) == premise.second; };
       return world.always([&] {
         return world.holds(formula, site) == value || !llvm::all_of(premises, isMet) || !world.reaches(site);
@@ -167,17 +168,16 @@ class Folder {
   Tree& tree_;
   const Support& support_;
   const Outline& file_;
-  Cuts& cuts_;
-  Awareness awareness_;
-  unsigned outermost_ = 0;
+  Cuts cuts_;
+  Fold fold_;
   unsigned floorCheck_ = Outline::kNone;
   Folding folding_;
 };
 
 }  // namespace
 
-Folding foldConditions(Tree& tree, const Support& support, Awareness awareness, const Outline& file, Cuts& cuts) {
-  return Folder(tree, support, file, cuts).run(awareness);
+Folding foldConditions(Tree& tree, const Support& support, Awareness awareness, const Outline& file) {
+  return Folder(tree, support, file).run(awareness);
 }
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

@@ -3,7 +3,7 @@
 #include "prune/cuts.h"
 #include "prune/worlds.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 
 /// Something that prune did, would do or would not do at one line.
 struct PruneNote {
@@ -14,18 +14,26 @@ struct PruneNote {
   std::string message;
 };
 
-struct Folding {
-  std::vector<PruneNote> changes;
-  std::vector<PruneNote> kept;
-  /// The #if of each outermost conditional that was edited, and what was assumed of it.
-  std::vector<std::pair<unsigned, Awareness>> conditionals;
+/// The change to one conditional and those within it.
+struct Fold {
+  const Outline* file = nullptr;
+  /// Its #if.
+  unsigned conditional = 0;
+  /// What was assumed of it.
+  Awareness awareness;
+  std::vector<Edit> edits;
+  std::vector<PruneNote> notes;
+
+  /// The offset of its #if, or of the comment above that goes with it.
+  unsigned begin() const { return std::min((*file)[conditional].begin, edits.front().offset); }
 };
 
-/// Cuts from one file the arms and terms that are the same on every supported toolchain.
-Folding foldConditions(Tree& tree, const Support& support, Awareness awareness, const Outline& file, Cuts& cuts);
+struct Folding {
+  std::vector<Fold> folds;
+  std::vector<PruneNote> kept;
+};
 
-/// Why the edited file might not give the compiler the same tokens, if there is any world in which it does not.
-std::optional<std::string> findDifference(Tree& tree, const Support& support, const Outline& file,
-                                          const Folding& folding, ArrayRef<Edit> edits);
+/// The edits that cut from one file the arms and terms that are the same on every supported toolchain.
+Folding foldConditions(Tree& tree, const Support& support, Awareness awareness, const Outline& file);
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

@@ -1,6 +1,6 @@
 #include "prune/formula.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 namespace {
 
 constexpr unsigned kDepthLimit = 64;
@@ -49,4 +49,4 @@ Formula Formula::parse(ArrayRef<Token> tokens, unsigned depth) {
   return formula;
 }
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

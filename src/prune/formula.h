@@ -2,7 +2,7 @@
 
 #include "guards/tokens.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 
 /// A condition taken apart at its `!`, `&&` and `||`. What lies between them is left to the guards' evaluator.
 struct Formula {
@@ -16,4 +16,4 @@ struct Formula {
   static Formula parse(ArrayRef<Token> tokens, unsigned depth = 0);
 };
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

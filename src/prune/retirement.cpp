@@ -2,10 +2,7 @@
 
 #include <llvm/ADT/Sequence.h>
 
-#include "project/edits.h"
-#include "support/files.h"
-
-namespace cuvet {
+namespace cuvet::prune {
 namespace {
 
 using Kind = Directive::Kind;
@@ -15,20 +12,15 @@ bool isIdentifier(const std::string& text) {
   return tokens.size() == 1 && tokens.front().isIdentifier();
 }
 
-const Retirement* retirementOf(ArrayRef<Retirement> macros, const Token& token) {
-  const auto* found = llvm::find_if(macros, [&](const Retirement& macro) { return token.is(macro.name); });
-  return found == macros.end() ? nullptr : found;
-}
-
 /// Which directives go: the definitions, and then each conditional that held nothing else.
-std::vector<bool> removeDefinitions(ArrayRef<Retirement> macros, const Outline& file, Cuts& cuts) {
+std::vector<bool> removeDefinitions(StringRef name, const Outline& file, Cuts& cuts) {
   std::vector<bool> gone(file.size());
   std::vector<unsigned> opened;
   for (unsigned index = 0; index < file.size(); ++index) {
     const Directive& directive = file[index];
     if (directive.kind == Kind::If) opened.push_back(index);
     if ((directive.kind == Kind::Define || directive.kind == Kind::Undef) && !directive.tokens.empty() &&
-        retirementOf(macros, directive.tokens.front()) != nullptr) {
+        directive.tokens.front().is(name)) {
       gone[index] = true;
       cuts.removeLines(index, index);
       if (directive.macro) cuts.removeCommentAbove(index, index, /*bodyStays=*/false);
@@ -49,7 +41,128 @@ std::vector<bool> removeDefinitions(ArrayRef<Retirement> macros, const Outline& 
   return gone;
 }
 
+/// Whether a preprocessor would never take the name for a macro in this directive.
+bool isInert(const Directive& directive, StringRef name) {
+  if (directive.macro) return llvm::is_contained(directive.macro->parameters, name);
+  if (directive.kind == Kind::Include) return HeaderName::parse(directive.tokens).has_value();
+  return isOneOf(directive.keyword, {"error", "warning", "else", "endif"});
+}
+
+/// Whether the two, with nothing between them, would be read as other tokens.
+bool wouldGlue(StringRef left, StringRef right) {
+  const std::string joined = (left + right).str();
+  const std::vector<Token> tokens = lex(joined);
+  return tokens.size() != 2 || !tokens.front().is(left);
+}
+
+class FilePlanner {
+ public:
+  FilePlanner(const Outline& file, const Retirement& macro, MacroPresence& presence, RetirementPlan& plan)
+      : file_(file),
+        macro_(macro),
+        presence_(presence),
+        plan_(plan),
+        replacement_(lex(macro.replacement)),
+        cuts_(file) {}
+
+  void run() {
+    RetiredFile retired{&file_, lex(file_.source.text), removeDefinitions(macro_.name, file_, cuts_)};
+    for (const auto [position, token] : llvm::enumerate(retired.tokens)) {
+      if (!token.is(macro_.name)) continue;
+      const unsigned above = file_.source.directivesBefore(token.offset);
+      const Directive* directive = above > 0 && token.offset < file_[above - 1].end ? &file_[above - 1] : nullptr;
+      if (directive != nullptr && retired.gone[above - 1]) {
+        if (directive->macro && token.offset == directive->tokens.front().offset)
+          note(token, fmt("the definition of `{0}` goes", macro_.name));
+        continue;
+      }
+      if (directive != nullptr && isInert(*directive, macro_.name)) continue;
+      MacroUse use = locate(position, directive, above);
+      if (use.presence == Presence::Undefined) {
+        if (plan_.namesakes.empty() || plan_.namesakes.back().file != file_.source.path)
+          plan_.namesakes.push_back(file_.source.locate(token));
+        continue;
+      }
+      use.isSetApart = rewrite(retired.tokens, position);
+      retired.uses.push_back(use);
+    }
+    llvm::append_range(plan_.edits, cuts_.take());
+    plan_.files.push_back(std::move(retired));
+  }
+
+ private:
+  void note(const Token& token, std::string message) {
+    plan_.notes.push_back({file_.source.locate(token), "retired", std::move(message)});
+  }
+
+  MacroUse locate(size_t position, const Directive* directive, unsigned above) {
+    MacroUse use{position, directive, {&file_, above, file_.armAfter(above)}};
+    if (directive != nullptr) use.place = Place::before({&file_, above - 1});
+    const bool isInBody = directive != nullptr && directive->macro;
+    if (isInBody) use.place.position = endOfDefinitions(above);
+    use.presence = presence_.at(use.place);
+    // A body is read wherever its macro is used, which may be after a later #define or #undef.
+    const bool mayChange = use.presence == Presence::Undefined || presence_.isEverUndefined();
+    if (isInBody && mayChange && !presence_.isForeignTo(file_)) use.presence = Presence::Unknown;
+    return use;
+  }
+
+  /// How many directives come before the next code or #if that can use a macro.
+  unsigned endOfDefinitions(unsigned above) {
+    const auto mayUseMacro = [](const Directive& next) {
+      return next.hasCondition() && !next.keyword.ends_with("def");
+    };
+    definitionsEnd_ = std::max(definitionsEnd_, above);
+    while (definitionsEnd_ < file_.size() && !file_[definitionsEnd_ - 1].codeFollows &&
+           !mayUseMacro(file_[definitionsEnd_]))
+      ++definitionsEnd_;
+    return definitionsEnd_;
+  }
+
+  /// Returns whether it had to add a space.
+  bool rewrite(ArrayRef<Token> tokens, size_t position) {
+    const Token& token = tokens[position];
+    const StringRef left = position > 0 && tokens[position - 1].end == token.offset ? tokens[position - 1].text : "";
+    const bool touchesNext = position + 1 < tokens.size() && tokens[position + 1].offset == token.end;
+    const StringRef right = touchesNext ? tokens[position + 1].text : "";
+    const auto spaceBetween = [](StringRef a, StringRef b) {
+      return !a.empty() && !b.empty() && wouldGlue(a, b) ? " " : "";
+    };
+    std::string text = spaceBetween(left, right);
+    unsigned end = token.end;
+    if (!replacement_.empty()) {
+      text = spaceBetween(left, replacement_.front().text) + macro_.replacement +
+             spaceBetween(replacement_.back().text, right);
+    } else if (token.followsSpace || token.startsLine) {
+      end += StringRef(file_.source.text).substr(end).take_while([](char c) { return c == ' '; }).size();
+    }
+    const bool addsSpace = text.size() != macro_.replacement.size();
+    cuts_.replace(token.offset, end, std::move(text));
+    note(token, replacement_.empty() ? fmt("`{0}` goes", macro_.name)
+                                     : fmt("`{0}` becomes `{1}`", macro_.name, macro_.replacement));
+    return addsSpace;
+  }
+
+  const Outline& file_;
+  const Retirement& macro_;
+  MacroPresence& presence_;
+  RetirementPlan& plan_;
+  std::vector<Token> replacement_;
+  Cuts cuts_;
+  unsigned definitionsEnd_ = 0;
+};
+
 }  // namespace
+
+bool containsWord(StringRef text, StringRef word) {
+  for (size_t start = text.find(word); start != StringRef::npos; start = text.find(word, start + 1)) {
+    const size_t end = start + word.size();
+    // The letter of an escape, as in "\nOLD", is no part of a word.
+    const bool starts = start == 0 || !isWordCharacter(text[start - 1]) || (start > 1 && text[start - 2] == '\\');
+    if (starts && (end == text.size() || !isWordCharacter(text[end]))) return true;
+  }
+  return false;
+}
 
 Expected<Retirement> Retirement::parse(StringRef text) {
   const auto [name, replacement] = text.split('=');
@@ -62,51 +175,21 @@ Expected<Retirement> Retirement::parse(StringRef text) {
   return macro;
 }
 
-Expected<std::vector<PruneNote>> retireMacros(ArrayRef<Retirement> macros, const Outline& file, Cuts& cuts) {
-  const SourceFile& source = file.source;
-  const std::vector<bool> gone = removeDefinitions(macros, file, cuts);
-  const std::vector<Token> tokens = lex(source.text);
-  std::vector<PruneNote> notes;
-  for (const auto [position, token] : llvm::enumerate(tokens)) {
-    const Retirement* macro = retirementOf(macros, token);
-    if (macro == nullptr) continue;
-    const unsigned after = source.directivesBefore(token.offset);
-    const Directive* directive = after > 0 && token.offset < file[after - 1].end ? &file[after - 1] : nullptr;
-    const auto refusal = [&](const char* why) {
-      return failure("cannot retire {0}: {1}:{2} {3}", macro->name, displayPath(source.path), source.locate(token).line,
-                     why);
-    };
-    if (directive != nullptr && directive->macro && gone[after - 1] && directive->macro->name == macro->name) {
-      if (directive->macro->isFunction && !isIdentifier(macro->replacement))
-        return refusal("gives it parameters, so NEW must be a name");
-      notes.push_back({source.locate(token), "retired", fmt("the definition of `{0}` goes", macro->name)});
+RetirementPlan planRetirement(Tree& tree, const Retirement& macro, MacroPresence& presence, const Strings& edited) {
+  RetirementPlan plan;
+  for (const Source& source : tree.inventory.sources) {
+    if (!containsWord(source.text, macro.name) && !llvm::binary_search(edited, source.path)) continue;
+    if (const Outline* file = tree.outline(source.path)) {
+      FilePlanner(*file, macro, presence, plan).run();
+    } else {
+      plan.unreadable.push_back(source.path);
     }
-    if (directive != nullptr && gone[after - 1]) continue;
-    if (directive != nullptr && directive->macro && directive->macro->name == macro->replacement)
-      return refusal("defines NEW in terms of it");
-    const bool isTested = directive != nullptr && directive->hasCondition() &&
-                          (directive->keyword.ends_with("def") || tokens[position - 1].is("defined") ||
-                           tokens[position - 2].is("defined"));
-    if (directive != nullptr && directive->hasCondition() &&
-        (macro->replacement.empty() || (isTested && !isIdentifier(macro->replacement))))
-      return refusal("tests it; settle that condition first");
-    const unsigned spaces =
-        macro->replacement.empty() && (token.followsSpace || token.startsLine)
-            ? StringRef(source.text).substr(token.end).take_while([](char c) { return c == ' '; }).size()
-            : 0;
-    cuts.replace(token.offset, token.end + spaces, macro->replacement);
-    notes.push_back({source.locate(token), "retired",
-                     macro->replacement.empty() ? fmt("`{0}` goes", macro->name)
-                                                : fmt("`{0}` becomes `{1}`", macro->name, macro->replacement)});
   }
-  return notes;
+  return plan;
 }
 
-std::vector<Retirement> findTrivialMacros(Tree& tree, const Outline& file, ArrayRef<Edit> edits) {
-  const auto edited =
-      llvm::expectedToOptional(SourceFile::fromText(file.source.path, applyEdits(file.source.text, edits)));
-  if (!edited) return {};
-  const Outline after(**edited);
+std::vector<Retirement> findTrivialMacros(Tree& tree, const Outline& file, const SourceFile& edited) {
+  const Outline after(edited);
   const auto isUnconditional = [](const Outline& outline, unsigned index) {
     return outline.parent[index] == Outline::kNone || outline.isIncludeGuard(outline.parent[index]);
   };
@@ -114,18 +197,15 @@ std::vector<Retirement> findTrivialMacros(Tree& tree, const Outline& file, Array
   for (const auto [index, directive] : llvm::enumerate(after.source.directives)) {
     const std::optional<Macro>& macro = directive.macro;
     if (!macro || macro->isFunction || macro->body.size() > 1 || !isUnconditional(after, index) ||
-        tree.buildMentions(macro->name))
+        after.bindings.at(macro->name).size() != 1 || tree.inventory.build.mentions(macro->name))
       continue;
-    const auto binds = [&](const Directive& other) {
-      return !other.tokens.empty() && other.tokens.front().is(macro->name) && !other.opensArm();
-    };
     const bool wasWorkaround = llvm::all_of(tree.bindings(macro->name), [&](Site site) {
       return site.file == &file && !isUnconditional(file, site.index);
     });
-    if (wasWorkaround && llvm::count_if(after.source.directives, binds) == 1)
+    if (wasWorkaround)
       trivial.push_back({macro->name.str(), macro->body.empty() ? "" : macro->body.front().text.str()});
   }
   return trivial;
 }
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

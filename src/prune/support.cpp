@@ -1,6 +1,6 @@
 #include "prune/support.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 namespace {
 
 void addRange(std::vector<VersionSpan>& spans, const VersionRange& range) {
@@ -62,4 +62,4 @@ Expected<Support> Support::of(ArrayRef<std::string> patterns) {
   return support;
 }
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

@@ -2,7 +2,7 @@
 
 #include "model/target.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 
 /// The versions of one major number from `firstMinor` to `lastMinor`, or else every version of several major numbers.
 struct VersionSpan {
@@ -37,4 +37,4 @@ struct Support {
   static Expected<Support> of(ArrayRef<std::string> patterns);
 };
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <deque>
-
 #include <llvm/ADT/StringSet.h>
 
 #include "guards/source_file.h"
 #include "prune/formula.h"
+#include "prune/readers.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 
 /// A source file with the nesting of its conditionals.
 struct Outline {
@@ -23,10 +22,16 @@ struct Outline {
   /// For each directive, how many before it can change a macro.
   std::vector<unsigned> epoch;
   size_t depth = 0;
+  /// By macro, its #defines and #undefs, and the first condition that names it.
+  llvm::StringMap<std::vector<unsigned>> bindings;
+  llvm::StringMap<unsigned> firstTest;
+  std::vector<unsigned> includes;
 
   const Directive& operator[](unsigned index) const { return source.directives[index]; }
   unsigned size() const { return source.directives.size(); }
   bool isIncludeGuard(unsigned arm) const { return arm == 0 && !source.guard.empty(); }
+  /// The arm that holds the code after the first `count` directives.
+  unsigned armAfter(unsigned count) const;
 };
 
 /// One directive of one file.
@@ -38,10 +43,10 @@ struct Site {
   auto operator<=>(const Site&) const = default;
 };
 
-/// A project's sources, skimmed for their directives. Only the few that matter are lexed.
+/// The directives of a project's sources, as `files` has them. Only the few files that matter are lexed.
 class Tree {
  public:
-  Tree(const Strings& paths, SourceFiles& files);
+  Tree(const Inventory& inventory, const OtherReaders& readers, SourceFiles& files);
 
   /// Null if it cannot be read; `problems` then says why.
   const Outline* outline(const std::string& path);
@@ -52,42 +57,46 @@ class Tree {
   bool isVersioned(ArrayRef<Token> tokens) const;
   /// Every #define and #undef of the name.
   const std::vector<Site>& bindings(StringRef name);
+  /// Whether it is defined or undefined in a way that `bindings` cannot show: by `pop_macro`, in a file that cannot be
+  /// lexed, or in a string for NVRTC.
+  bool isBoundUnseen(StringRef name);
+  /// The sources that an #include may mean.
+  std::vector<unsigned> candidates(Site include) const;
   /// The project's file that an #include names, if there is no doubt which.
   const Outline* included(Site include);
   /// The #includes of `file` that are wanted or may lead to one that is. `goal` names `isWanted`, for remembering.
   const std::vector<Site>& includesLeadingTo(const Outline& file, const std::string& goal,
                                              llvm::function_ref<bool(Site)> isWanted, unsigned depth = 0);
-  /// Whether no compiler but a GPU's reads the file.
-  bool isDeviceOnly(const std::string& path, unsigned depth = 0);
-  /// Whether a build script names it, and so may define it.
-  bool buildMentions(StringRef word) const { return buildWords_.contains(word); }
+  unsigned indexOf(const Outline& file) const { return inventory.indexOf(file.source.path); }
+  /// Whether one compilation may read both.
+  bool mayMeet(const Outline& file, const Outline& other) const;
+  /// Whether an #include above `site` may lead to another file, `other`.
+  bool mayIncludeBefore(Site site, const Outline& other);
   const Formula& formula(Site arm);
   /// Whether the macro is tested before it is defined, as by the `#ifndef` that invites the user to give it a value.
   bool isOverridable(StringRef name);
 
-  Strings sources;
-  Strings buildFiles;
+  const Inventory& inventory;
+  const OtherReaders& readers;
   std::map<std::string, std::string> problems;
 
  private:
-  void skim(const std::string& path, StringRef text);
   void spreadVersioning();
+  bool maySpillOver(StringRef name);
 
   SourceFiles& files_;
-  llvm::StringMap<std::vector<unsigned>> testedIn_;
-  llvm::StringMap<std::vector<unsigned>> boundIn_;
-  llvm::StringMap<std::vector<unsigned>> includedIn_;
-  llvm::StringMap<Strings> byFileName_;
-  llvm::StringSet<> buildWords_;
+  llvm::StringSet<> boundUnseen_;
   llvm::StringSet<> versioned_;
   std::set<std::string> versionedFiles_;
   llvm::StringMap<std::unique_ptr<Outline>> outlines_;
   llvm::StringMap<std::vector<Site>> bindings_;
-  llvm::StringMap<bool> deviceOnly_;
+  /// By the last #include that counts.
+  std::map<Site, SourceSet> reach_;
   llvm::StringMap<bool> overridable_;
+  llvm::StringMap<bool> spilling_;
   std::map<Site, const Outline*> included_;
   std::map<std::pair<const Outline*, std::string>, std::vector<Site>> leading_;
   std::map<Site, std::pair<std::vector<Token>, Formula>> formulas_;
 };
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

@@ -2,7 +2,7 @@
 
 #include "facts/family.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 namespace {
 
 /// A macro's value is major * `major` + minor * `minor` + a patch number below `patches`.
@@ -75,6 +75,16 @@ ArrayRef<StringRef> versionMacros() {
   return kNames;
 }
 
+bool isReservedName(StringRef name) {
+  return name.size() > 1 && name[0] == '_' && (name[1] == '_' || llvm::isUpper(name[1]));
+}
+
+bool isLibraryMacro(StringRef name) {
+  const auto isMacro = [](const Declaration& declaration) { return declaration.kind == "macro"; };
+  return llvm::any_of(cudaFacts().declarations(name), isMacro) ||
+         llvm::any_of(libstdcxxFacts().declarations(name), isMacro);
+}
+
 const Macro* rangedMacro(StringRef name, int64_t low, int64_t high) {
   return Macro::fromText(name.str() + " " + std::to_string(low) + (low == high ? "" : ".." + std::to_string(high)));
 }
@@ -121,4 +131,4 @@ bool headerDefines(StringRef header, StringRef name, const VersionSpan& span) {
   return releasesAround(span).isSubsetOf(defining);
 }
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

@@ -4,10 +4,15 @@
 #include "guards/units.h"
 #include "prune/support.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 
 /// The macros whose values tell which release, compiler or architecture is in use.
 ArrayRef<StringRef> versionMacros();
+
+/// Whether the language keeps the name for compilers and their libraries.
+bool isReservedName(StringRef name);
+/// Whether the toolkit or the standard library has a macro of this name.
+bool isLibraryMacro(StringRef name);
 
 /// The macro as it is defined for some version in `span`, which is of whatever the macro counts: CUDA for Thrust's.
 const Macro* versionMacroFor(StringRef name, const VersionSpan& span);
@@ -21,4 +26,4 @@ std::optional<UnitMistake> findHarmfulMistake(ArrayRef<Token> condition, const S
 /// Whether including the vendor's `header` defines the version macro in every release of `span`.
 bool headerDefines(StringRef header, StringRef name, const VersionSpan& span);
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

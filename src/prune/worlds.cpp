@@ -4,7 +4,7 @@
 #include "guards/predefined.h"
 #include "prune/version_macros.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 namespace {
 
 using Kind = Directive::Kind;
@@ -24,13 +24,32 @@ std::string momentOf(Site site) {
   return "@" + addressOf(site.file) + ":" + std::to_string(site.file->epoch[site.index]);
 }
 
+/// The macros by which a compiler says what it is, as against which version.
+bool isIdentityMacro(StringRef name) {
+  return isOneOf(name, {"__CUDACC__", "__NVCC__", "__CUDACC_RTC__", "__clang__"});
+}
+
 }  // namespace
+
+Awareness Awareness::of(const Support& support, const BuildScripts& build) {
+  const bool hip = build.mentions("hipify") || build.mentions("hipcc") || build.mentions("USE_ROCM") ||
+                   build.mentions("CMAKE_HIP_ARCHITECTURES");
+  return {.clangCuda = build.usesClangCuda, .hip = hip, .others = support.namesSycl};
+}
 
 void Awareness::learnFrom(const Directive& directive) {
   for (const Token& token : directive.hasCondition() ? ArrayRef(directive.tokens) : ArrayRef<Token>()) {
     hip |= containsAny(token.text, {"HIP", "ROCM", "AMD"});
     others |= containsAny(token.text, {"SYCL", "MUSA"});
     clangCuda |= containsAny(token.text, {"__clang", "__CUDA__", "__NVCC__"});
+  }
+}
+
+void Awareness::learnFromArmsAround(Site site) {
+  const Outline& file = *site.file;
+  for (unsigned outer = file.parent[site.index]; outer != Outline::kNone; outer = file.parent[outer]) {
+    for (unsigned arm = outer; arm != Outline::kNone && !file.isIncludeGuard(arm); arm = file.previous[arm])
+      learnFrom(file[arm]);
   }
 }
 
@@ -74,7 +93,9 @@ const VersionSpan& World::spanOf(const char* what, const std::vector<VersionSpan
 
 World::Gpu World::gpu() {
   std::vector<Gpu> possible = {Gpu::Nvcc};
-  if (!tree_.isDeviceOnly(home_.file->source.path)) possible.push_back(Gpu::None);
+  const unsigned home = tree_.indexOf(*home_.file);
+  if (tree_.readers.host.contains(home)) possible.push_back(Gpu::None);
+  if (tree_.readers.nvrtc.contains(home)) possible.push_back(Gpu::Nvrtc);
   if (support_.namesClangCuda || awareness_.clangCuda) possible.push_back(Gpu::Clang);
   if (support_.namesHip || awareness_.hip || awareness_.others) possible.push_back(Gpu::OtherVendor);
   return possible[choose("compiler", possible.size())];
@@ -121,9 +142,32 @@ bool World::hasIncluded(Site site, const std::string& goal, llvm::function_ref<b
                       });
 }
 
-bool World::mayBeImitated(StringRef name) { return awareness_.others || !tree_.bindings(name).empty(); }
+bool World::mayBeImitated(StringRef name) {
+  return awareness_.others || !tree_.bindings(name).empty() || !tree_.inventory.build.whereSet(name).empty();
+}
+
+bool World::isRebound(StringRef name, Site site) {
+  // Up to the first binding that a world reaches, the macro is the toolchain's.
+  if (llvm::is_contained(open_, name)) return false;
+  if (tree_.isBoundUnseen(name)) return true;
+  open_.push_back(name);
+  const bool isReached = llvm::any_of(tree_.bindings(name), [&](Site binding) {
+    if (binding.file == site.file || binding.file == home_.file) return true;
+    return tree_.mayMeet(*binding.file, *home_.file) && reaches(binding);
+  });
+  open_.pop_back();
+  return isReached;
+}
+
+bool World::bringsIn(Site include, StringRef name, const VersionSpan& span) {
+  const auto header = HeaderName::parse(include.directive().tokens);
+  return header && headerDefines(header->name, name, span) &&
+         !tree_.inventory.mayShadow(*header, tree_.indexOf(*include.file));
+}
 
 std::optional<MacroState> World::compilerMacro(StringRef name) {
+  if (name == "__CUDACC_RTC__" && tree_.readers.nvrtc.contains(tree_.indexOf(*home_.file)))
+    return definedIf(gpu() == Gpu::Nvrtc, rangedMacro(name, 1, 1));
   if (!isOneOf(name, {"__CUDACC__", "__NVCC__", "__CUDA_ARCH__", "__CUDACC_VER_MAJOR__", "__CUDACC_VER_MINOR__"}))
     return std::nullopt;
   const Gpu compiler = gpu();
@@ -131,15 +175,15 @@ std::optional<MacroState> World::compilerMacro(StringRef name) {
   if (compiler == Gpu::None) return MacroState();
   if (name == "__CUDACC__") return definedIf(true, rangedMacro(name, 1, 1));
   if (name == "__CUDA_ARCH__") {
-    if (!flip("device pass")) return MacroState();
+    if (compiler != Gpu::Nvrtc && !flip("device pass")) return MacroState();
     const Version release = spanOf("cuda", support_.cuda).first();
-    const int oldest = compiler == Gpu::Nvcc && release >= knownReleases().front()
+    const int oldest = compiler != Gpu::Clang && release >= knownReleases().front()
                            ? limitsOf(std::min(release, knownReleases().back())).archs.front().number
                            : 10;
     return definedIf(true, rangedMacro(name, int64_t{10} * std::max(oldest, support_.oldestArch), 99'990));
   }
-  if (compiler != Gpu::Nvcc) return MacroState();
-  if (name == "__NVCC__") return definedIf(true, rangedMacro(name, 1, 1));
+  if (compiler == Gpu::Clang) return MacroState();
+  if (name == "__NVCC__") return definedIf(compiler == Gpu::Nvcc, rangedMacro(name, 1, 1));
   return definedIf(true, versionMacroFor(name, support_.namesNvcc ? spanOf("cuda", support_.cuda) : VersionSpan()));
 }
 
@@ -164,14 +208,17 @@ MacroState World::headerMacro(StringRef name, Site site) {
   const bool isHip = name.starts_with("HIP_");
   // A translator may put one of HIP's version macros for it.
   if (!isHip && gpu() == Gpu::OtherVendor)
-    return definedIf((mayBeImitated(name) || tree_.buildMentions("hipify")) && flip(name.str() + momentOf(site)));
+    return definedIf((mayBeImitated(name) || tree_.inventory.build.mentions("hipify")) &&
+                     flip(name.str() + momentOf(site)));
   const VersionSpan& span = isHip ? spanOf("hip", support_.hip) : spanOf("cuda", support_.cuda);
-  const auto defines = [&](Site include) {
-    const auto header = HeaderName::parse(include.directive().tokens);
-    return header && headerDefines(header->name, name, span);
-  };
-  const bool isCertain = (!isHip && gpu() != Gpu::None && headerDefines("cuda_runtime.h", name, span)) ||
-                         hasIncluded(site, name.str() + addressOf(&span), defines);
+  // A build that gives the macro by a flag, or has a `cuda_runtime.h` of its own, does without the toolkit's.
+  const bool isSet = !tree_.inventory.build.whereSet(name).empty();
+  const bool isPreincluded = !isHip && !isSet && (gpu() == Gpu::Nvcc || gpu() == Gpu::Clang) &&
+                             headerDefines("cuda_runtime.h", name, span) &&
+                             !tree_.inventory.mayShadow({"cuda_runtime.h", true}, tree_.indexOf(*site.file));
+  const bool isCertain = isPreincluded || hasIncluded(site, name.str() + addressOf(&span),
+                                                      [&](Site include) { return bringsIn(include, name, span); });
+  if (isSet && !isCertain) return definedIf(flip(name.str() + momentOf(site)));
   // Whoever includes this file may have included the header. What is defined here stays so further down.
   const auto wasDefined = [&] {
     const Outline& file = *site.file;
@@ -190,28 +237,37 @@ MacroState World::unknownMacro(StringRef name, Site site) {
       gpu() == Gpu::OtherVendor)
     return definedIf(true, rangedMacro(name, 1, 1));
   // A macro that the project never defines comes from the build, which gives it one meaning throughout.
-  const bool isSteady =
-      tree_.bindings(name).empty() && (tree_.buildMentions(name) || isTargetMacro(name) || name.contains("USE_"));
-  return definedIf(flip(name.str() + (isSteady ? "" : momentOf(site))));
+  const bool isSteady = tree_.bindings(name).empty() && !tree_.isBoundUnseen(name) &&
+                        (tree_.inventory.build.mentions(name) || isTargetMacro(name) || name.contains("USE_"));
+  // `_Pragma` can restore a macro between any two directives.
+  const std::string place = tree_.inventory.isRestored(name) ? "#" + std::to_string(site.index) : "";
+  return definedIf(flip(name.str() + (isSteady ? "" : momentOf(site) + place)));
+}
+
+bool World::canFollow(StringRef name, Site site) {
+  const std::vector<Site>& sites = tree_.bindings(name);
+  if (sites.empty() || sites.front().file != sites.back().file) return false;
+  if (open_.size() >= kMacroDepthLimit || llvm::is_contained(open_, name)) return false;
+  // A file that the defining one includes sees the macro halfway.
+  return !tree_.inventory.build.mentions(name) && !tree_.isOverridable(name) && !tree_.isBoundUnseen(name) &&
+         tree_.inventory.unreadable.empty() && !tree_.mayIncludeBefore(sites.back(), *site.file);
 }
 
 MacroState World::projectMacro(StringRef name, Site site) {
-  const std::vector<Site>& sites = tree_.bindings(name);
-  const bool isInOneFile = !sites.empty() && sites.front().file == sites.back().file;
-  if (!isInOneFile || tree_.buildMentions(name) || tree_.isOverridable(name) || open_.size() == kMacroDepthLimit ||
-      llvm::is_contained(open_, name))
-    return unknownMacro(name, site);
+  if (!canFollow(name, site)) return unknownMacro(name, site);
+  ArrayRef<Site> sites = tree_.bindings(name);
   open_.push_back(name);
   const Outline* owner = sites.front().file;
-  const auto last = llvm::find_if(llvm::reverse(sites), [&](Site binding) {
-    return (owner != site.file || binding.index < site.index) && reaches(binding);
-  });
+  if (owner == site.file) sites = sites.take_front(llvm::lower_bound(sites, site) - sites.begin());
+  const auto last = llvm::find_if(llvm::reverse(sites), [&](Site binding) { return reaches(binding); });
   const bool isRead =
       owner == site.file || last == sites.rend() ||
       hasIncluded(site, owner->source.path, [&](Site include) { return tree_.included(include) == owner; }) ||
       flip(owner->source.path + momentOf(site));
   open_.pop_back();
-  if (last == sites.rend() && !tree_.isVersioned(name)) return unknownMacro(name, site);
+  // A stand-in for old releases may have the name of a macro that the newer ones define.
+  if (last == sites.rend() && (!tree_.isVersioned(name) || isReservedName(name) || isLibraryMacro(name)))
+    return unknownMacro(name, site);
   if (last == sites.rend() || !isRead) return {};
   const std::optional<Macro>& macro = last->directive().macro;
   return definedIf(macro.has_value(), macro ? &*macro : nullptr);
@@ -220,16 +276,15 @@ MacroState World::projectMacro(StringRef name, Site site) {
 MacroState World::lookup(StringRef name, Site site) {
   if (isOneOf(name, {"true", "false", "and", "or", "not", "bitand", "bitor", "xor", "compl", "not_eq"})) return {};
   const bool isVersion = llvm::is_contained(versionMacros(), name);
-  // A project may stand in for the macro where it is missing, but not under the compilers that have it.
-  const bool isRedefined = isVersion && llvm::any_of(tree_.bindings(name), [&](Site binding) {
-                             return binding.file == site.file || binding.file == home_.file;
-                           });
-  if (isRedefined) return definedIf(flip(name.str() + momentOf(site)));
+  if ((isVersion || isIdentityMacro(name)) && isRebound(name, site))
+    return definedIf(flip(name.str() + momentOf(site)));
+  // A header overrides a flag, so headerMacro decides for those that come from one.
+  const bool isPredefined = name.starts_with("_") && (isVersion || isIdentityMacro(name));
+  if (isPredefined && !tree_.inventory.build.whereSet(name).empty()) return definedIf(flip(name.str()));
   std::optional<MacroState> state = compilerMacro(name);
   if (!state) state = hostMacro(name);
   if (!state) state = isVersion ? headerMacro(name, site) : projectMacro(name, site);
-
   return *state;
 }
 
-}  // namespace cuvet
+}  // namespace cuvet::prune

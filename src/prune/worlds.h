@@ -3,7 +3,7 @@
 #include "prune/support.h"
 #include "prune/tree.h"
 
-namespace cuvet {
+namespace cuvet::prune {
 
 // A world is one answer to every question that a condition can ask: which compiler, which span of releases, which pass,
 // whether MY_OPTION is defined. There are far too many to list, so they are explored lazily. A claim is run as ordinary
@@ -23,7 +23,11 @@ struct Awareness {
   /// SYCL and the like.
   bool others = false;
 
+  /// What holds for the whole project.
+  static Awareness of(const Support& support, const BuildScripts& build);
   void learnFrom(const Directive& directive);
+  /// From the arms that `site` stands in, and those before them.
+  void learnFromArmsAround(Site site);
 };
 
 class World {
@@ -39,9 +43,11 @@ class World {
   bool holds(const Formula& formula, Site site);
   /// Whether the arms around `site`, and those before it in its own conditional, let this world get there.
   bool reaches(Site site);
+  /// Whether this world reads the body of an arm, or with `Outline::kNone` the top level of the file.
+  bool enters(Site arm) { return arm.index == Outline::kNone || (reaches(arm) && takes(arm)); }
 
  private:
-  enum class Gpu : uint8_t { Nvcc, Clang, OtherVendor, None };
+  enum class Gpu : uint8_t { Nvcc, Nvrtc, Clang, OtherVendor, None };
   class Scope;
   struct Choice {
     std::string question;
@@ -58,6 +64,12 @@ class World {
   MacroState lookup(StringRef name, Site site);
   /// Whether a build for another vendor may define this macro of CUDA's, with any value.
   bool mayBeImitated(StringRef name);
+  /// Whether the project may have given a macro of the toolchain's another value by here.
+  bool isRebound(StringRef name, Site site);
+  /// Whether the #include is of a toolkit's header that defines the macro.
+  bool bringsIn(Site include, StringRef name, const VersionSpan& span);
+  /// Whether its bindings in one file are all that can be known of the macro at `site`.
+  bool canFollow(StringRef name, Site site);
   std::optional<MacroState> compilerMacro(StringRef name);
   std::optional<MacroState> hostMacro(StringRef name);
   MacroState headerMacro(StringRef name, Site site);
@@ -73,4 +85,4 @@ class World {
   std::vector<StringRef> open_;
 };
 
-}  // namespace cuvet
+}  // namespace cuvet::prune
