@@ -19,7 +19,8 @@ std::set<std::string> includeFolders(const PortSources& sources) {
   for (const PortFile& file : sources.files) byFileName[llvm::sys::path::filename(file.name)].push_back(file.name);
   std::set<std::string> folders;
   for (const PortFile& file : sources.files) {
-    for (const std::string& name : includesIn(file.text)) {
+    for (const PortFile::Include& include : file.includes) {
+      const std::string& name = include.header.name;
       for (const StringRef header : byFileName.lookup(llvm::sys::path::filename(name))) {
         if (("/" + header).str().ends_with("/" + name) && !isFile(joinPath(parentPath(file.path), name)))
           folders.insert("./" + header.drop_back(name.size()).str());

@@ -1,5 +1,6 @@
 #include "facts/family.h"
 #include "facts/hip.h"
+#include "port/toolkit_names.h"
 #include "port/translation.h"
 
 // Where HIP has the function, but does not take every call that CUDA does.
@@ -20,8 +21,11 @@ class CallRepair {
       if (word == "<<<" && index < deviceCodeEnd_) refuse(index, "HIP's kernels cannot launch kernels");
       if (!file_[index].isIdentifier() || !file_[index + 1].is("(") || isOneOf(file_[index - 1].text, {".", "->"}))
         continue;
-      if (isOneOf(word, {"min", "max"}) && !file_[index - 1].is("::")) convertCoordinates(index);
-      if (!isToolkitName(word) || file_.isOwnName(index)) continue;
+      if (isOneOf(word, {"min", "max"}) && !file_[index - 1].is("::") && !file_.isSettled(index))
+        convertCoordinates(index);
+      if (!isToolkitName(word) || file_.isSettled(index) || file_.ownerOf(index) != OwnNames::Owner::Toolkit ||
+          isQualified(file_.file.outline, file_.inOutline(index)))
+        continue;
       if (index < deviceCodeEnd_ && word.starts_with("cuda") && hipNameFor(word))
         refuse(index, fmt("HIP's device code cannot call `{0}`", word));
       if (const auto form = hipCallFor(word)) repair(index, *form);
@@ -52,8 +56,7 @@ class CallRepair {
   }
 
   bool holds(Span span, std::initializer_list<StringRef> words) const {
-    return llvm::any_of(ArrayRef(file_.tokens).slice(span.first, span.second + 1 - span.first),
-                        [&](const Token& token) { return isOneOf(token.text, words); });
+    return llvm::any_of(file_.tokensOf(span), [&](const Token& token) { return isOneOf(token.text, words); });
   }
 
   void cast(Span argument, StringRef type) {

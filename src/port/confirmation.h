@@ -5,7 +5,7 @@
 
 namespace cuvet {
 
-/// Compiles the translated sources for AMD, and adds to `porting` the errors that it had not reported.
+/// Compiles the translated sources for AMD, and adds to `porting` their errors and what was not compiled.
 Error confirmPort(const PortRequest& request, const CompileOptions& options, Porting& porting);
 
 }  // namespace cuvet

@@ -1,8 +1,13 @@
+#include <re2/re2.h>
+
 #include "facts/hip.h"
+#include "port/toolkit_names.h"
 #include "port/translation.h"
 
 namespace cuvet {
 namespace {
+
+using Owner = OwnNames::Owner;
 
 class Renamer {
  public:
@@ -10,47 +15,100 @@ class Renamer {
 
   void run() {
     for (size_t index = 0; index < file_.tokens.size(); ++index) {
-      const Token& token = file_[index];
-      if (token.startsLine && token.is("#") && !file_[index + 1].is("define")) {
+      if (file_.startsDirective(index) && !isOneOf(file_[index + 1].text, {"define", "undef"})) {
         index = file_.endOfDirective(index);
-      } else if (token.isIdentifier() && !file_.isEdited(index)) {
+      } else if (file_[index].isIdentifier() && !file_.isSettled(index)) {
         translate(index);
+      } else if (file_[index].kind == Token::Kind::Literal && file_.file.seesSymbolLookup) {
+        checkLookup(index);
       }
     }
   }
 
  private:
-  void rename(size_t index, StringRef hip) {
-    file_.names[file_[index].text.str()] = hip.str();
-    file_.replace(index, hip);
-  }
-
   void translate(size_t index) {
     const StringRef word = file_[index].text;
     const StringRef before = file_[index - 1].text;
-    if (before == "." || before == "->") return;
     if (isOneOf(word, {"asm", "__asm__", "__asm"})) return checkAssembly(index);
-    if (isOneOf(word, {"cuda", "cu", "cublas", "curand", "cufft", "cusparse"}) && file_[index + 1].is("##"))
-      return rename(index, word == "cuda" ? "hip" : "hip" + word.drop_front(2).str());
-    if (word == "__CUDA_ARCH__") return file_.reportMissing(index, word);
-    const bool isQualified = before == "::" && file_[index - 2].isIdentifier() &&
-                             !isOneOf(file_[index - 2].text, {"return", "using", "const", "typename", "case", "else"});
-    if (isQualified) return translateMember(index);
     if (word == "cub" && (file_[index + 1].is("::") || before == "namespace" || file_[index - 3].is("namespace")))
-      return rename(index, "hipcub");
-    if (word == "nvcuda") return file_.reportMissing(index, word);
-    if (!(isToolkitName(word) || (file_[index + 1].is("(") && isUnprefixedFunction(word))) || file_.isOwnName(index) ||
-        isWarpFunction(word))
-      return;
+      return file_.rename(index, "hipcub");
+    if (before == "define" && startsWithAny(word, {"CUDA_", "__CUDA_", "CUB_"})) checkSetting(index);
+    if (word.starts_with("__") && isNvidiaMacro(word) && !isToolkitName(word)) return checkCompilerMacro(index);
+    if (isToolkitName(word) || (isUnprefixedFunction(word) && file_[index + 1].is("(")))
+      return translateToolkitName(index);
+    if (before == "::" && canEndType(file_[index - 2])) return translateMember(index);
+    if (word == "nvcuda" && !isOneOf(before, {".", "->"})) file_.reportMissing(index, word);
+  }
 
+  void translateToolkitName(size_t index) {
+    const StringRef word = file_[index].text;
+    const Owner owner = file_.ownerOf(index);
+    if (owner == Owner::Project || (owner == Owner::Doubtful && isCallingConvention(word))) return;
+    if (owner == Owner::Doubtful) return doubt(index, "may be the project's or the toolkit's here");
     const auto hip = hipNameFor(word);
-    if (!hip && isOneOf(word, {"CUDAAPI", "CUDARTAPI", "CUDART_CB", "CUDA_CB"})) return rename(index, "");
-    if (!hip) return dropsCase(index) ? void() : file_.reportMissing(index, word);
+    if (owner == Owner::Both) {
+      if (hip && *hip != word) file_.rename(index, *hip);
+      return;
+    }
+    if (isQualified(file_.file.outline, file_.inOutline(index))) return checkUndeclaredMember(index);
+    if (isWarpFunction(word)) return;
+    const bool isUndefined = file_[index - 1].is("undef");
+    if (!hip && isCallingConvention(word)) return isUndefined ? void() : file_.rename(index, "");
+    if (!hip) return isUndefined || dropsCase(index) ? void() : file_.reportMissing(index, word);
     if (*hip == word) return;
-    rename(index, *hip);
+    file_.rename(index, *hip);
+    if (isVersionMacro(word))
+      file_.report("guard-on-undefined-macro", index, Severity::Warning,
+                   fmt("`{0}` became `{1}`, which numbers its releases otherwise", word, *hip),
+                   "see that nothing compares it with a release of CUDA, or takes it apart as one");
     // HIP has some of these as typedefs alone, and C++ needs the keyword for none.
-    if (isOneOf(before, {"enum", "struct"}) && !file_[index + 1].is(";") && languageOf(file_.file.path) != Language::C)
+    const bool hasKeyword = isOneOf(file_[index - 1].text, {"enum", "struct"}) && !file_[index + 1].is(";");
+    if (hasKeyword && languageOf(file_.file.path) != Language::C)
       file_.replace(file_[index - 1].offset, file_[index].offset, "");
+  }
+
+  void doubt(size_t index, StringRef why) {
+    file_.report("cuda-name-in-hip-build", index, Severity::Warning,
+                 fmt("`{0}` {1}, and was left as it is", file_[index].text, why),
+                 "see that it is spelt alike where it is declared and where it is used");
+  }
+
+  /// A macro may have declared it, from an argument that was translated.
+  void checkUndeclaredMember(size_t index) {
+    const StringRef word = file_[index].text;
+    const auto hip = hipNameFor(word);
+    if (hip && *hip != word && !isUnprefixedFunction(word)) doubt(index, "is a member whose declaration was not found");
+    if (file_[index - 1].is("::")) translateMember(index);
+  }
+
+  void checkSetting(size_t index) {
+    const StringRef word = file_[index].text;
+    if (!cudaFacts().isConfigurationMacro(word) || hipNameFor(word) || hipDeclares(word)) return;
+    file_.report("cuda-name-in-hip-build", index, Severity::Warning,
+                 fmt("`{0}` changes what NVIDIA's headers do, and HIP's ignore it", word),
+                 "define HIP's counterpart, if it has one");
+  }
+
+  /// Outside a condition, though a macro may carry it into one.
+  void checkCompilerMacro(size_t index) {
+    const StringRef word = file_[index].text;
+    if (word == "__CUDACC__") return file_.replace(index, "__HIPCC__");
+    if (isOneOf(file_[index - 1].text, {"define", "undef"})) return;
+    if (word == "__CUDA_ARCH__") return file_.reportMissing(index, word);
+    file_.report("guard-on-undefined-macro", index, Severity::Warning, fmt("`{0}` is not defined on AMD", word),
+                 "say what AMD should have here, under `#ifdef __HIP_PLATFORM_AMD__`");
+  }
+
+  /// Strings are not translated, so a symbol or a library that is named by one is still NVIDIA's.
+  void checkLookup(size_t index) {
+    static const RE2 kLibrary(R"((?:.*/)?(?:lib(?:cu|nv)\w+\.so[.\d]*|(?:cu|nv)\w+\.dll))", RE2::Latin1);
+    const StringRef name = file_[index].text.ltrim('L').trim('"');
+    const bool isFunction =
+        isToolkitName(name) && llvm::any_of(cudaFacts().declarations(name), std::mem_fn(&Declaration::isFunction));
+    if (!isFunction && !RE2::FullMatch({name.data(), name.size()}, kLibrary)) return;
+    file_.report("cuda-name-in-hip-build", index, Severity::Warning,
+                 fmt("`{0}` may be looked up when the program runs, and strings are not translated", name),
+                 "name HIP's symbol or library");
   }
 
   /// Those are another step's, whatever the release.
@@ -71,7 +129,7 @@ class Renamer {
     const bool isReachedOnlyByLabel =
         file_[index - 2].is("{") || isOneOf(file_[previous + 1].text, {"return", "break"});
     return file_[last].is(";") && isReachedOnlyByLabel &&
-           file_.wrapLines(index - 1, last, "#if 0  // HIP has no such value.");
+           file_.wrap({index - 1, last}, "#if 0  // HIP has no such value.");
   }
 
   void translateMember(size_t index) {
@@ -80,7 +138,8 @@ class Renamer {
     const std::string owner =
         file_.sources.aliases.contains(written) ? file_.sources.aliases.lookup(written) : written.str();
     const bool isInThrust = owner == "thrust" || (owner == "system" && file_[index - 4].is("thrust"));
-    if (isInThrust && isOneOf(word, {"cuda", "cuda_category"})) return rename(index, "hip" + word.drop_front(4).str());
+    if (isInThrust && isOneOf(word, {"cuda", "cuda_category"}))
+      return file_.rename(index, "hip" + word.drop_front(4).str());
     const std::string name = fmt("{0}::{1}", owner, word);
     if (owner == "thrust" && file_[index + 1].is("(")) includeAlgorithm(word);
     const bool isNested =
@@ -88,12 +147,12 @@ class Renamer {
     if (!isNested && isOneOf(owner, {"cub", "thrust", "cooperative_groups", "cuda"}) && cudaFacts().declares(name) &&
         !hipNameFor(name))
       file_.reportMissing(index, name);
-    // `cudaMemcpyKind::cudaMemcpyDefault`
-    if (const auto hip = isToolkitName(written) ? hipNameFor(word) : std::nullopt) rename(index, *hip);
   }
 
   /// rocThrust's headers bring in fewer of each other than Thrust's do.
   void includeAlgorithm(StringRef name) {
+    // A fragment may be included inside a function.
+    if (!languageOf(file_.file.path) && !isHeaderFile(file_.file.path)) return;
     const std::string header = fmt("thrust/{0}.h", name);
     if (hipHeaderFor(header) && !file_.file.thrustHeaders.contains(header))
       appendUnique(file_.prelude, fmt("#include <{0}>", header));

@@ -1,55 +1,16 @@
 #include "port/port.h"
 
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
 #include "facts/family.h"
 #include "facts/targets.h"
+#include "port/output_folder.h"
 #include "port/translation.h"
 #include "support/files.h"
 
 namespace cuvet {
 namespace {
-
-/// Writes the output, and remembers what it wrote so that it can tell its own files from those that a person edited.
-class OutputFolder {
- public:
-  OutputFolder(std::string path, bool force, Porting& porting)
-      : path_(std::move(path)), force_(force), porting_(porting) {
-    const auto saved = llvm::expectedToOptional(readJson(joinPath(path_, kRecordName)));
-    if (saved && saved->getAsObject() != nullptr) digests_ = *saved->getAsObject();
-  }
-
-  Error put(const std::string& name, StringRef bytes) {
-    const std::string path = joinPath(path_, name);
-    const std::string present = isFile(path) ? fileDigest(path) : "";
-    const std::string key = llvm::json::fixUTF8(name);
-    const bool isEdited = !present.empty() && digests_.getString(key) != present && present != digest(bytes);
-    if (isEdited && !force_) {
-      // It is out of date only if the source has changed too.
-      if (digests_.getString(key) != digest(bytes))
-        porting_.results.unanalyzed.push_back(
-            {path, "cuvet did not write it as it is now, so it was not replaced; --force replaces it",
-             TargetSet::of(0)});
-      return Error::success();
-    }
-    digests_[key] = digest(bytes);
-    if (present == digest(bytes)) return Error::success();
-    ++porting_.written;
-    return writeAtomically(path, bytes);
-  }
-
-  Error close() {
-    const std::string path = joinPath(path_, kRecordName);
-    const std::string record = fmt("{0:2}\n", llvm::json::Value(std::move(digests_)));
-    return fileDigest(path) == digest(record) ? Error::success() : writeAtomically(path, record);
-  }
-
- private:
-  static constexpr const char* kRecordName = ".cuvet-port.json";
-
-  std::string path_;
-  bool force_;
-  Porting& porting_;
-  llvm::json::Object digests_;
-};
 
 Expected<Target> hipTarget(const Strings& patterns) {
   const Version known = hipFacts().releases().back();
@@ -61,74 +22,140 @@ Expected<Target> hipTarget(const Strings& patterns) {
   return targets->front();
 }
 
-Error copyRest(const PortSources& sources, OutputFolder& output) {
-  for (const auto& [path, name] : sources.others) {
-    auto bytes = readBytes(path);
-    if (Error error = bytes ? output.put(name, *bytes) : bytes.takeError()) return error;
-  }
-  return Error::success();
+/// With links resolved, even if the last parts are yet to be made.
+std::string resolvedFolder(const std::string& path) {
+  if (llvm::sys::fs::exists(path)) return realPath(path);
+  return joinPath(resolvedFolder(parentPath(path)), llvm::sys::path::filename(path));
 }
 
+class Porter {
+ public:
+  Porter(const PortRequest& request, const std::string& folder, Porting& porting)
+      : request_(request),
+        porting_(porting),
+        results_(porting.results),
+        sources_(*porting.sources),
+        target_(porting.results.targets.front()),
+        output_(folder, request.force) {}
+
+  Error run() {
+    if (!request_.compatHeader) {
+      if (Error error = output_.openRecord()) return error;
+    }
+    PortContext context(sources_, target_, request_.compatHeader);
+    for (const PortFile& file : sources_.files) {
+      if (Error error = translate(file, context)) return error;
+    }
+    if (Error error = request_.compatHeader ? putHeader() : putRest()) return error;
+    auto written = output_.write();
+    if (!written) return written.takeError();
+    porting_.written = *written;
+    llvm::append_range(porting_.headers, llvm::make_first_range(headers_));
+    llvm::append_range(results_.unanalyzed, output_.refused());
+    mergeFindings(results_.findings);
+    noteWhatWasNotShown();
+    return Error::success();
+  }
+
+ private:
+  Error translate(const PortFile& file, PortContext& context) {
+    Translation translation(file, context);
+    for (const auto step : {translateIncludes, translateConditions, translateWarpCode, translateCalls,
+                            translateVariables, translatePastedNames, translateNames, translateOperators})
+      step(translation);
+    std::string bytes = translation.finish();
+    results_.files.push_back(file.path);
+    llvm::append_range(results_.findings, translation.findings);
+    llvm::append_range(results_.unanalyzed, translation.unmadeEdits);
+    porting_.translated += translation.translated;
+    names_.merge(translation.names);
+    headers_.merge(translation.headers);
+    if (translation.usesLanes) usingLanes_.push_back(file.path);
+    if (translation.hasMarkedRegion) marked_.push_back(file.path);
+    if (translation.hasConditionalEdit) porting_.conditionallyEdited.push_back(file.path);
+    if (isUtf16(file.firstBytes)) wide_.push_back(file.path);
+    return request_.compatHeader ? Error::success() : output_.put(file.name, std::move(bytes));
+  }
+
+  Error putHeader() {
+    porting_.translated = names_.size();
+    results_.remarks.push_back(
+        fmt("include {0} first in each source, in place of the toolkit's headers; the sources were not changed",
+            kCompatHeaderName));
+    porting_.notShown.push_back(fmt("that each source includes {0} first", kCompatHeaderName));
+    return output_.put(kCompatHeaderName, compatibilityHeader(names_, headers_, !usingLanes_.empty(), target_),
+                       isCompatibilityHeader);
+  }
+
+  Error putRest() {
+    bool hasScript = false;
+    for (const auto& [path, name] : sources_.others) {
+      if (name == OutputFolder::kRecordName) continue;
+      hasScript |= name == "CMakeLists.txt";
+      auto bytes = readBytes(path);
+      if (!bytes) return bytes.takeError();
+      if (Error error = output_.put(name, std::move(*bytes))) return error;
+    }
+    const Strings advice = adviseOnBuildScripts(sources_);
+    llvm::append_range(results_.remarks, advice);
+    if (hasScript || !advice.empty()) porting_.notShown.emplace_back("that the build scripts work; they were copied");
+    if (hasScript) return Error::success();
+    const auto used = llvm::make_second_range(headers_);
+    return output_.put("CMakeLists.txt", hipBuildScript(sources_, {used.begin(), used.end()}, target_));
+  }
+
+  void doubt(const Strings& files, const char* pattern) {
+    if (!files.empty()) porting_.notShown.push_back(fmt(pattern, describeFiles(files)));
+  }
+
+  void noteWhatWasNotShown() {
+    if (target_.version > hipFacts().releases().back())
+      results_.remarks.push_back(fmt("the names are those of HIP {0}; {1} may have more",
+                                     hipFacts().releases().back().str(), target_.version.str()));
+    doubt(usingLanes_, "that the warp functions in {0} give the same results on AMD's wavefronts");
+    doubt(marked_, "that the code marked `port-off` in {0} suits AMD");
+    doubt(wide_, "that {0} can be compiled: it is still UTF-16, which Clang does not read");
+    doubt(output_.edited(), "that your edits to {0}, which were kept, are right");
+    Strings foreign = sources_.withinOutput;
+    std::erase_if(foreign, [&](const std::string& path) { return output_.isRecorded(path); });
+    doubt(foreign, "that {0} needs no translating; sources in the output folder are not read");
+  }
+
+  const PortRequest& request_;
+  Porting& porting_;
+  Results& results_;
+  const PortSources& sources_;
+  const Target& target_;
+  OutputFolder output_;
+  std::map<std::string, std::string> names_;
+  std::map<std::string, std::string> headers_;
+  Strings usingLanes_;
+  Strings marked_;
+  Strings wide_;
+};
+
 }  // namespace
+
+std::string describeFiles(const Strings& paths) {
+  const std::string first = displayPath(paths.front());
+  return paths.size() == 1 ? first : fmt("{0} and {1}", first, plural(paths.size() - 1, "other file"));
+}
 
 Expected<Porting> portToHip(const PortRequest& request) {
   auto target = hipTarget(request.selection.targets);
   if (!target) return target.takeError();
-  const std::string folder = realPath(absolutePath(request.output));
+  const std::string folder = resolvedFolder(absolutePath(request.output));
   if (isFile(folder)) return failure("{0} is a file; -o takes a folder", displayPath(folder));
-  auto sources = gatherSources(request.selection, request.compatHeader ? joinPath(folder, kCompatHeaderName) : folder);
-  if (!sources) return sources.takeError();
-  if (sources->root == folder && !request.compatHeader)
+  Porting porting{{.targets = {*target}}};
+  PortSources& sources = *porting.sources;
+  const std::string excluded = request.compatHeader ? joinPath(folder, kCompatHeaderName) : folder;
+  if (Error error = gatherSources(request.selection, excluded, sources)) return error;
+  if (sources.root == folder && !request.compatHeader)
     return failure("{0} holds the input; port never writes over it", displayPath(folder));
-  settleDoubtfulNames(request.selection, *sources);
-
-  Porting porting{{.targets = {*target}}, sources->root};
-  porting.results.unanalyzed = sources->unreadable;
-  Results& results = porting.results;
-  results.root = sources->root;
-  OutputFolder output(folder, request.force || request.compatHeader, porting);
-  std::map<std::string, std::string> names;
-  std::map<std::string, std::string> headers;
-  bool usesLanes = false;
-  for (const PortFile& file : sources->files) {
-    Translation translation(file, *sources, *target);
-    for (const auto step : {translateDirectives, translateWarpCode, translateCalls, translateVariables, translateNames,
-                            translateOperators})
-      step(translation);
-    if (Error error = request.compatHeader ? Error::success() : output.put(file.name, translation.finish()))
-      return error;
-    results.files.push_back(file.path);
-    llvm::append_range(results.findings, translation.findings);
-    porting.translated += translation.translated;
-    usesLanes |= translation.usesLanes;
-    names.merge(translation.names);
-    headers.merge(translation.headers);
-  }
-  mergeFindings(results.findings);
-  llvm::append_range(porting.headers, llvm::make_first_range(headers));
-  if (target->version > hipFacts().releases().back())
-    results.remarks.push_back(fmt("the names are those of HIP {0}; {1} may have more",
-                                  hipFacts().releases().back().str(), target->version.str()));
-
-  if (request.compatHeader) {
-    porting.translated = names.size();
-    results.remarks.push_back(
-        fmt("include {0} first in each source, in place of the toolkit's headers; the sources were not changed",
-            kCompatHeaderName));
-    if (Error error = output.put(kCompatHeaderName, compatibilityHeader(names, headers, usesLanes, *target)))
-      return error;
-    return porting;
-  }
-  if (Error error = copyRest(*sources, output)) return error;
-  llvm::append_range(results.remarks, adviseOnBuildScripts(*sources));
-  const bool hasScript =
-      llvm::any_of(sources->others, [](const auto& other) { return other.second == "CMakeLists.txt"; });
-  const auto used = llvm::make_second_range(headers);
-  if (Error error = hasScript
-                        ? Error::success()
-                        : output.put("CMakeLists.txt", hipBuildScript(*sources, {used.begin(), used.end()}, *target)))
-    return error;
-  if (Error error = output.close()) return error;
+  settleDoubtfulNames(request.selection, sources);
+  porting.results.unanalyzed = sources.unreadable;
+  porting.results.root = sources.root;
+  if (Error error = Porter(request, folder, porting).run()) return error;
   return porting;
 }
 

@@ -1,226 +1,211 @@
 #include "port/sources.h"
 
-#include <llvm/ADT/SetVector.h>
-#include <re2/re2.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 #include "commands/command_line.h"
-#include "facts/family.h"
-#include "project/traced_unit.h"
+#include "facts/hip.h"
+#include "port/toolkit_names.h"
 #include "support/files.h"
-#include "support/workers.h"
-#include "toolchains/discover.h"
 
 namespace cuvet {
 namespace {
 
-namespace json = llvm::json;
+namespace fs = llvm::sys::fs;
 
-bool isSource(StringRef path) { return languageOf(path) || isHeaderFile(path); }
-
-/// Whether `tokens[index]` is the name in a declaration, as far as its neighbours tell.
-bool isBeingDeclared(ArrayRef<Token> tokens, size_t index) {
-  if (index == 0 || index + 1 == tokens.size()) return false;
-  const StringRef next = tokens[index + 1].text;
-  if (index > 1 && tokens[index - 1].is("define") && tokens[index - 2].is("#")) return true;
-  if (isOneOf(tokens[index - 1].text, {"struct", "class", "enum"})) return next == "{";
-  const bool followsPointer = index > 1 && isOneOf(tokens[index - 1].text, {"*", "&"});
-  const Token& type = tokens[index - (followsPointer ? 2 : 1)];
-  const bool isInDirective = index > 2 && (tokens[index - 2].is("#") || tokens[index - 2].is("define"));
-  if (!type.isIdentifier() || isInDirective || tokens[index].startsLine ||
-      isOneOf(type.text, {"return", "else", "case", "const", "typename", "do", "new", "sizeof", "throw", "extern",
-                          "volatile", "static", "typedef", "inline"}))
-    return false;
-  if (next != "(") return followsPointer ? next == "=" : isOneOf(next, {"=", ";", ",", ")", "["});
-  const size_t close = closingBracket(tokens, index + 1);
-  return close + 1 < tokens.size() && isOneOf(tokens[close + 1].text, {"{", "const"});
+bool isSource(StringRef path) {
+  // The build makes a source from such a template.
+  path.consume_back(".in");
+  return languageOf(path) || isHeaderFile(path);
 }
 
-void survey(PortFile& file, PortSources& sources) {
-  const std::vector<Token> tokens = lex(file.text);
-  for (size_t index = 1; index + 2 < tokens.size(); ++index) {
-    const StringRef word = tokens[index].text;
-    if (!tokens[index].isIdentifier()) continue;
-    if ((isToolkitName(word) || isUnprefixedFunction(word)) && isBeingDeclared(tokens, index))
-      file.ownNames.insert(word.str());
-    const bool isAssigned = tokens[index + 1].is("=");
-    if (isAssigned && tokens[index - 1].is("namespace"))
-      sources.aliases[word] = tokens[index + (tokens[index + 2].is("::") && index + 3 < tokens.size() ? 3 : 2)].text;
-    const bool isConstant =
-        tokens[index - 1].is("define") ||
-        (isAssigned && llvm::any_of(ArrayRef(tokens).take_front(index).take_back(3),
-                                    [](const Token& one) { return one.text.starts_with("const"); }));
-    if (isConstant && isFullMask(tokens[index + (isAssigned ? 2 : 1)].text)) sources.fullMasks.insert(word);
+bool needsTranslating(StringRef path) {
+  const std::string text = llvm::expectedToOptional(readText(path)).value_or("");
+  return llvm::any_of(lex(text), [](const Token& token) {
+    return (isToolkitName(token.text) && hipNameFor(token.text) != token.text) || isNvidiaMacro(token.text);
+  });
+}
+
+class Gatherer {
+ public:
+  Gatherer(PortSources& sources, std::string output) : sources_(sources), output_(std::move(output)) {}
+
+  Error gather(const Strings& paths, const CompileCommand& command) {
+    // A folder is mirrored as it is, but a file brings its headers from wherever they are.
+    bringsAllHeaders_ = !llvm::all_of(paths, isFolder);
+    sources_.root = isFolder(paths.front()) ? paths.front() : parentPath(paths.front());
+    for (const std::string& path : paths) {
+      if (isWithin(path, output_)) return inputInOutput(path);
+      if (!isFolder(path) && !isSource(path)) return failure("{0} is not a CUDA or C++ file", displayPath(path));
+      list(path);
+    }
+    for (const std::string& path : listed_) widenRoot(path);
+    for (const std::string& path : listed_) {
+      if (isSource(path)) {
+        read(path);
+      } else {
+        fragments_[llvm::sys::path::filename(path)].push_back(path);
+      }
+    }
+    for (const std::string& path : command.forcedIncludes) bring(path);
+    // A header that comes in may define the macro by which another is included.
+    for (size_t known = 0; known != sources_.files.size();) {
+      known = sources_.files.size();
+      for (size_t index = 0; index < sources_.files.size(); ++index) bringIncludes(sources_.files[index]);
+    }
+    return nameFiles();
   }
-}
 
-/// Adds the project's headers that `path` includes, in any arm, and theirs.
-void addIncluded(const std::string& path, const Strings& folders, std::set<std::string>& all) {
-  for (const std::string& name : includesIn(llvm::expectedToOptional(readText(path)).value_or(""))) {
-    Strings searched = {parentPath(path)};
-    llvm::append_range(searched, folders);
-    for (const std::string& folder : !cudaFacts().hasHeader(name) ? searched : Strings()) {
-      const std::string header = realPath(resolveLocally(name, folder));
-      if (!isFile(header)) continue;
-      if (all.insert(header).second) addIncluded(header, folders, all);
-      break;
+ private:
+  static Error inputInOutput(StringRef path) {
+    return failure("{0} is in the output folder; port never writes over its input", displayPath(path));
+  }
+
+  void leaveOut(const std::string& path, std::string reason) {
+    sources_.unreadable.push_back({path, std::move(reason), TargetSet::of(0)});
+  }
+
+  void widenRoot(StringRef path) {
+    while (!isWithin(path, sources_.root)) sources_.root = parentPath(sources_.root);
+  }
+
+  void list(const std::string& path) {
+    if (!isFolder(path)) {
+      listed_.insert(path);
+      return;
+    }
+    std::set<std::string> folders = {path};
+    for (const std::string& file : listProjectFiles(path, {})) {
+      if (isWithin(file, output_)) {
+        if (isSource(file) && file != output_) sources_.withinOutput.push_back(file);
+        continue;
+      }
+      listed_.insert(file);
+      for (std::string folder = parentPath(file); folders.insert(folder).second;) folder = parentPath(folder);
+    }
+    for (const std::string& folder : folders) {
+      for (const std::string& entry : listFolder(folder)) noteUnlisted(entry);
     }
   }
-}
 
-/// No include path is known, so a name stands for the header beside the file, or else for every header that ends in it.
-void followIncludes(PortSources& sources) {
-  llvm::StringMap<std::vector<const PortFile*>> byFileName;
-  llvm::DenseMap<const PortFile*, Strings> named;
-  for (const PortFile& file : sources.files) {
-    byFileName[llvm::sys::path::filename(file.path)].push_back(&file);
-    named[&file] = includesIn(file.text);
-  }
-  llvm::DenseMap<const PortFile*, std::vector<const PortFile*>> headers;
-  for (const auto& [file, names] : named) {
-    for (const std::string& name : names) {
-      std::vector<const PortFile*> candidates = byFileName.lookup(llvm::sys::path::filename(name));
-      const std::string beside = candidates.empty() ? "" : joinPath(parentPath(file->path), name);
-      const bool isBeside = llvm::any_of(candidates, [&](const PortFile* one) { return one->path == beside; });
-      llvm::copy_if(candidates, std::back_inserter(headers[file]), [&](const PortFile* one) {
-        return isBeside ? one->path == beside : one->path.ends_with("/" + StringRef(name).ltrim("./").str());
-      });
+  /// What a listing passes over, and may have held sources.
+  void noteUnlisted(const std::string& path) {
+    if (isFile(path) || llvm::sys::path::filename(path).starts_with(".") || isWithin(realPath(path), output_)) return;
+    std::error_code error;
+    if (!isFolder(path)) {
+      if (isSource(path)) leaveOut(path, "it is a broken link or a special file");
+    } else if (const fs::directory_iterator entries(path, error); error) {
+      leaveOut(path, "the folder cannot be read: " + error.message());
+    } else if (fs::is_symlink_file(path) && llvm::any_of(listProjectFiles(path, {}), needsPorting)) {
+      leaveOut(path, "port does not follow a link to a folder; only what is included from it was translated");
     }
   }
-  for (PortFile& file : sources.files) {
-    llvm::SetVector<const PortFile*> reached;
-    reached.insert(&file);
-    for (size_t index = 0; index < reached.size(); ++index) {
-      const PortFile* header = reached[index];
-      reached.insert_range(headers[header]);
-      file.includedNames.insert(header->ownNames.begin(), header->ownNames.end());
-      for (const std::string& name : named[header]) {
-        if (name.starts_with("thrust/")) file.thrustHeaders.insert(name);
+
+  static bool needsPorting(const std::string& path) { return languageOf(path) == Language::Cuda; }
+
+  void read(const std::string& path) {
+    if (!seen_.insert(path).second) return;
+    if (Error error = add(path)) leaveOut(path, toString(std::move(error)));
+  }
+
+  Error add(const std::string& path) {
+    auto bytes = readBytes(path);
+    auto text = bytes ? decodeText(*bytes) : bytes.takeError();
+    if (!text) return text.takeError();
+    if (text->size() > SourceFile::kSizeLimit)
+      return failure("it is larger than the limit of {0} MB", SourceFile::kSizeLimit >> 20);
+    if (StringRef(*text).take_front(4096).contains('\0'))
+      return failure("it is not text, or is UTF-16 with no byte-order mark");
+    survey(sources_.files.emplace_back(sources_.files.size(), path, *bytes, std::move(*text)), sources_);
+    return Error::success();
+  }
+
+  void bring(const std::string& path) {
+    if (path == output_ || !isFile(path)) return;
+    if (bringsAllHeaders_) widenRoot(path);
+    if (isWithin(path, sources_.root)) {
+      read(path);
+    } else if (seen_.insert(path).second && needsTranslating(path)) {
+      leaveOut(path, "it is included and uses CUDA, but lies outside the folder that was ported; name its folder too");
+    }
+  }
+
+  void bringIncludes(PortFile& file) {
+    file.includes = includesOf(file, sources_);
+    for (const PortFile::Include& include : file.includes) {
+      const std::string& name = include.header.name;
+      if (include.header.angled && (cudaFacts().hasHeader(name) || libstdcxxFacts().hasHeader(name))) continue;
+      if (const auto found = search(name, file)) {
+        bring(*found);
+        continue;
+      }
+      const std::string ending = "/" + StringRef(name).ltrim("./").str();
+      for (const std::string& fragment : fragments_.lookup(llvm::sys::path::filename(name))) {
+        if (fragment.ends_with(ending)) read(fragment);
       }
     }
   }
-}
 
-Error add(const std::string& path, PortSources& sources) {
-  const std::string name = path.substr(sources.root.size() + (sources.root == "/" ? 0 : 1));
-  if (!isSource(path)) {
-    sources.others.emplace_back(path, name);
+  std::optional<std::string> search(const std::string& name, const PortFile& from) const {
+    Strings folders = {parentPath(from.path)};
+    if (!cudaFacts().hasHeader(name)) llvm::append_range(folders, sources_.includeFolders);
+    for (const std::string& folder : folders) {
+      const std::string path = resolveLocally(name, folder);
+      if (isFile(path)) return path;
+    }
+    return std::nullopt;
+  }
+
+  Error nameFiles() {
+    const auto nameOf = [&](StringRef path) { return path.drop_front(sources_.root.size()).ltrim('/').str(); };
+    std::set<StringRef> translated;
+    for (PortFile& file : sources_.files) {
+      if (isWithin(realPath(file.path), output_)) return inputInOutput(realPath(file.path));
+      translated.insert(file.path);
+      file.name = nameOf(file.path);
+    }
+    for (const std::string& path : listed_) {
+      if (isWithin(realPath(path), output_)) return inputInOutput(realPath(path));
+      if (!isSource(path) && !translated.contains(path)) sources_.others.emplace_back(path, nameOf(path));
+    }
     return Error::success();
   }
-  auto bytes = readBytes(path);
-  auto text = bytes ? decodeText(*bytes) : bytes.takeError();
-  if (!text) return text.takeError();
-  if (text->size() > SourceFile::kSizeLimit)
-    return failure("it is larger than the limit of {0} MB", SourceFile::kSizeLimit >> 20);
-  if (StringRef(*text).take_front(4096).contains('\0'))
-    return failure("it is not text, or is UTF-16 with no byte-order mark");
-  survey(sources.files.emplace_back(path, name, std::move(*text), bytes->starts_with("\xEF\xBB\xBF")), sources);
-  return Error::success();
-}
+
+  PortSources& sources_;
+  std::string output_;
+  bool bringsAllHeaders_ = false;
+  std::set<std::string> listed_;
+  /// The files that were taken for sources, whether or not they could be read.
+  std::set<std::string> seen_;
+  /// The listed files with other extensions than a source's, by the last parts of their paths.
+  llvm::StringMap<Strings> fragments_;
+};
 
 }  // namespace
 
-Strings includesIn(StringRef text) {
-  static const RE2 kInclude(R"re((?m)^[ \t]*#\s*include\s*["<]([^">\n]+))re", RE2::Latin1);
-  Strings names;
-  re2::StringPiece rest(text.data(), text.size());
-  for (std::string name; RE2::FindAndConsume(&rest, kInclude, &name);) names.push_back(name);
-  return names;
-}
+PortFile::PortFile(size_t number, std::string path, StringRef bytes, std::string decoded)
+    : number(number),
+      path(std::move(path)),
+      firstBytes(bytes.take_front(kUtf8Mark.size())),
+      text(std::move(decoded)),
+      outline(text) {}
 
-bool isUnprefixedFunction(StringRef name) {
-  return isOneOf(name, {"umin", "umax", "llmin", "llmax", "ullmin", "ullmax", "saturate"});
-}
-
-bool isFullMask(StringRef literal) { return literal.rtrim("uU").equals_insensitive("0xffffffff"); }
-
-bool isToolkitName(StringRef name) {
-  if (name.size() < 5 || !startsWithAny(name, {"cu", "CU", "__", "nv", "NV", "make_cu", "atomic", "tex", "surf"}))
-    return false;
-  static llvm::StringMap<bool> known;
-  const auto [entry, isNew] = known.try_emplace(name);
-  // The toolkit's headers also use words of the compilers' and the C library's.
-  if (isNew)
-    entry->second = !libstdcxxFacts().declares(name) && !isOneOf(name, {"texture", "surface"}) &&
-                    llvm::any_of(cudaFacts().declarations(name), [&](const Declaration& one) {
-                      return one.kind != "namespace" && (!name.starts_with("__") || one.isFunction() ||
-                                                         name.starts_with("__nv_") || name.starts_with("__grid"));
-                    });
-  return entry->second;
-}
-
-Expected<PortSources> gatherSources(const Selection& selection, const std::string& output) {
+Error gatherSources(const Selection& selection, const std::string& output, PortSources& sources) {
   auto paths = resolvePaths(selection.paths);
   auto settings = paths ? findSettings(paths->front()) : paths.takeError();
   if (!settings) return settings.takeError();
   CompileCommand command{.directory = absolutePath(".")};
   if (Error error = applyFlags(command, selection.flags).takeError()) return error;
-  std::set<std::string> all;
-  PortSources sources{isFolder(paths->front()) ? paths->front() : parentPath(paths->front())};
-  for (const std::string& path : *paths) {
-    if (isWithin(path, output))
-      return failure("{0} is in the output folder; port never writes over its input", displayPath(path));
-    if (!isFolder(path) && !isSource(path)) return failure("{0} is not a CUDA or C++ file", displayPath(path));
-    for (const std::string& file : isFolder(path) ? listProjectFiles(path, {}) : Strings{path}) all.insert(file);
-    if (!isFolder(path)) addIncluded(path, command.includeFolders, all);
+  sources.includeFolders = command.includeFolders;
+  for (const auto& [name, value] : command.defines) {
+    const Macro* macro = value ? Macro::fromText(fmt("{0} {1}", name, *value)) : nullptr;
+    if (macro != nullptr) sources.macros[macro->name].push_back({nullptr, *macro});
   }
-  std::erase_if(all, [&](const std::string& path) { return isWithin(path, output); });
-  for (const std::string& path : all) {
-    while (!isWithin(path, sources.root)) sources.root = parentPath(sources.root);
-  }
-  for (const std::string& path : all) {
-    if (Error error = add(path, sources))
-      sources.unreadable.push_back({path, toString(std::move(error)), TargetSet::of(0)});
-  }
+  if (Error error = Gatherer(sources, output).gather(*paths, command)) return error;
   if (sources.files.empty() && sources.unreadable.empty())
     return failure("no source files in {0}", displayPath(paths->front()));
   followIncludes(sources);
-  return sources;
-}
-
-void settleDoubtfulNames(const Selection& selection, PortSources& sources) {
-  Selection doubtful{.build = selection.build, .flags = selection.flags};
-  std::set<std::string> names;
-  for (const PortFile& file : sources.files) {
-    for (const std::string& name : file.ownNames) {
-      // Where it is only ever a variable or a macro, the tokens tell enough.
-      if (!RE2::PartialMatch(file.text, RE2(fmt(R"(\w[ *&]+{0}\s*\([^;{{]*\)\s*(const\s*)?\{{)", name), RE2::Latin1)) ||
-          !name.starts_with("cu"))
-        continue;
-      names.insert(name);
-      appendUnique(doubtful.paths, file.path);
-    }
-  }
-  std::vector<Toolchain> toolkits =
-      names.empty() ? std::vector<Toolchain>() : discoverToolchains(ToolchainKind::Cuda, {});
-  if (toolkits.empty()) return;
-  doubtful.targets = {"nvcc@" + toolkits.front().version.str()};
-  auto project = llvm::expectedToOptional(loadProject(doubtful));
-  const auto system = llvm::expectedToOptional(systemIncludeFolders());
-  if (!project || !system) return;
-  const MachineHeaders machine{toolkits.front().includeFolders, *system};
-  runWorkers(
-      project->units.size(), {0, 120},
-      [&](size_t index) -> Expected<std::string> {
-        auto traced = traceUnit(*project, project->units[index], machine);
-        auto settled = traced ? settleOwnership(
-                                    *(*traced)->trace,
-                                    dialectFor((*traced)->passes.command(), (*traced)->search, toolkits.front()), names)
-                              : traced.takeError();
-        if (!settled) return settled.takeError();
-        json::Array entries;
-        for (const auto& [place, isToolkits] : *settled)
-          entries.push_back(json::Array{llvm::toHex(place.first), place.second, isToolkits});
-        return fmt("{0}", json::Value(std::move(entries)));
-      },
-      [&](size_t, Expected<std::string> output) {
-        const auto value = llvm::expectedToOptional(output ? json::parse(*output) : output.takeError());
-        for (const json::Value& entry : value ? *value->getAsArray() : json::Array()) {
-          const json::Array& fields = *entry.getAsArray();
-          sources
-              .ownership[{llvm::fromHex(fields[0].getAsString().value_or("")), fields[1].getAsUINT64().value_or(0)}] =
-              fields[2].getAsBoolean() == true;
-        }
-      });
+  return Error::success();
 }
 
 }  // namespace cuvet

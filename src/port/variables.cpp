@@ -1,5 +1,6 @@
 #include "facts/family.h"
 #include "facts/hip.h"
+#include "port/toolkit_names.h"
 #include "port/translation.h"
 
 // Where HIP has the type, but it cannot do all that CUDA's does. A variable's type is that of the last declaration of
@@ -53,6 +54,7 @@ class VariableRepair {
     const StringRef type = variables_.lookup(file_[index - 2].text).type;
     const std::string name = fmt("{0}::{1}", type, member);
     if (type.empty() || !cudaFacts().declares(name) || !knowsHipMembersOf(type)) return;
+    if (file_.context.ownNames.isKept(file_.file, type)) return;
     if (const auto hip = hipNameFor(name)) return file_.replace(index, *hip);
     file_.reportMissing(index, name);
   }
@@ -62,10 +64,8 @@ class VariableRepair {
     const bool isField = isOneOf(file_[method + 3].text, {".", "->"}) && !isVectorType(typeAt(method + 2));
     const size_t value = method + (isField ? 4 : 2);
     if (!isVectorType(typeAt(value)) || !file_[value + 1].is(",")) return;
-    file_
-        .report("no-hip-counterpart", method, Severity::Error,
-                fmt("HIP's groups cannot shuffle a `{0}`", typeAt(value)))
-        .help = "shuffle each component";
+    file_.report("no-hip-counterpart", method, Severity::Error,
+                 fmt("HIP's groups cannot shuffle a `{0}`", typeAt(value)), "shuffle each component");
   }
 
   /// These handles are integers in CUDA and pointers in HIP.
@@ -75,10 +75,9 @@ class VariableRepair {
         !isOneOf(file_[index + 1].text, {"+", "-", "+=", "-=", "&", "|", "%", ">>", "<<"}) ||
         isOneOf(file_[index - 1].text, {")", "<<"}))
       return;
-    file_
-        .report("no-hip-counterpart", index, Severity::Error,
-                fmt("HIP's `{0}` is a pointer, and this computes with it as a number", variable.type))
-        .help = "cast it to `uintptr_t` or `char*` first";
+    file_.report("no-hip-counterpart", index, Severity::Error,
+                 fmt("HIP's `{0}` is a pointer, and this computes with it as a number", variable.type),
+                 "cast it to `uintptr_t` or `char*` first");
   }
 
   /// CUDA's dim3 can be made from a uint3, and HIP's cannot.

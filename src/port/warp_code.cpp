@@ -16,74 +16,96 @@ class WarpRepair {
   explicit WarpRepair(Translation& file)
       : file_(file),
         hasSyncForms_(file.target.version.major >= 7),
-        isWide_(!StringRef(file.target.gfx).starts_with("gfx1")) {}
+        hasWideWarps_(!StringRef(file.target.gfx).starts_with("gfx1")) {}
 
   void run() {
     for (size_t index = 0; index < file_.tokens.size(); ++index) {
       const StringRef word = file_[index].text;
-      if (!word.starts_with("__") || !file_[index + 1].is("(") || file_.isOwnName(index)) continue;
+      if (!word.starts_with("__") || !file_[index + 1].is("(") || !isBuiltIn(index)) continue;
       file_.usesLanes |= startsWithAny(word, {"__shfl", "__ballot", "__any", "__all", "__syncwarp", "__activemask"});
       if (isOneOf(word, {"__ballot", "__ballot_sync", "__activemask"})) widenResult(index);
-      if (isOneOf(word, {"__popc", "__ffs"}) && wide_.contains(file_[index + 2].text) &&
-          file_.argumentsAt(index + 1).size() == 1)
+      if (isOneOf(word, {"__popc", "__ffs"}) && isWide(index + 2) && file_.argumentsAt(index + 1).size() == 1)
         file_.replace(index, word.str() + "ll");
       if (word == "__syncwarp" && !hasSyncForms_) appendUnique(file_.prelude, kSyncWarpShim);
-      if (word == "__activemask" && !hasSyncForms_)
-        file_.replace(file_[index].offset, file_[index + 1].end, "__ballot(1");
+      if (word == "__activemask" && !hasSyncForms_) file_.map(file_[index].offset, file_[index + 1].end, "__ballot(1");
       if (word.ends_with("_sync") && startsWithAny(word, {"__shfl", "__ballot", "__any", "__all"}))
         translateSyncCall(index);
     }
-    for (size_t index = 0; index < file_.tokens.size() && isWide_; ++index) checkWarpOf32(index);
+    for (size_t index = 0; index < file_.tokens.size() && hasWideWarps_; ++index) checkWarpOf32(index);
   }
 
  private:
-  bool isAllLanes(Span mask) const {
-    const StringRef first = file_[mask.first].text;
-    const size_t length = mask.second + 1 - mask.first;
-    return (length == 1 && (isFullMask(first) || file_.sources.fullMasks.contains(first))) ||
-           (length == 2 && ((first == "~" && file_[mask.second].text.rtrim("uU") == "0") ||
-                            (first == "-" && file_[mask.second].is("1"))));
+  /// The project's stand-ins for these serve older releases or the CPU, so a doubtful call means the toolkit's.
+  bool isBuiltIn(size_t index) const {
+    if (file_.isSettled(index) || isQualified(file_.file.outline, file_.inOutline(index))) return false;
+    const OwnNames::Owner owner = file_.ownerOf(index);
+    return owner == OwnNames::Owner::Toolkit || owner == OwnNames::Owner::Doubtful;
+  }
+
+  /// Whether the token names a function or a variable that now gives 64 lanes.
+  bool isWide(size_t index) const {
+    if (isOneOf(file_[index].text, {"__ballot", "__ballot_sync", "__activemask"})) return true;
+    const auto found = wideUntil_.find(file_[index].text);
+    return found != wideUntil_.end() && file_.inOutline(index) <= found->second;
+  }
+
+  /// Whether the mask is such a variable or call, and no more.
+  bool isWideValue(Span mask) const {
+    return isWide(mask.first) &&
+           (mask.first == mask.second || closingBracket(file_.tokens, mask.first + 1) == mask.second);
   }
 
   void translateSyncCall(size_t index) {
     const StringRef name = file_[index].text;
     const std::vector<Span> arguments = file_.argumentsAt(index + 1);
-    if (arguments.size() < 2) return;
+    if (arguments.size() < 2) return keepSyncCall(index, "its arguments here come from a macro");
     const Span mask = arguments.front();
-    const bool isKnown = isAllLanes(mask) || file_[mask.first].is("__activemask");
+    const bool isFull = file_.context.masks.isFull(file_.file, file_.tokensOf(mask));
     if (hasSyncForms_) {
-      if (isAllLanes(mask)) file_.replace(file_[mask.first].offset, file_[mask.second].end, "0xffffffffffffffffULL");
-      if (!isKnown && !wide_.contains(file_[mask.first].text))
+      if (isFull) {
+        file_.replace(file_[mask.first].offset, file_[mask.second].end, "0xffffffffffffffffULL");
+      } else if (!isWideValue(mask)) {
         file_.report("hip-lane-mask", index, Severity::Error, fmt("HIP's `{0}` needs a 64-bit lane mask", name));
+      }
       return;
     }
     // A wavefront runs in step, so a shuffle needs no mask. A vote's mask also says who is counted.
-    const bool hasEffects = llvm::any_of(ArrayRef(file_.tokens).slice(mask.first, mask.second + 1 - mask.first),
-                                         [](const Token& one) { return isOneOf(one.text, {"(", "=", "++", "--"}); });
-    if (!isKnown && hasEffects) {
-      file_.report("hip-sync-builtins", index, Severity::Error,
-                   fmt("HIP has `{0}` from ROCm 7.0, and its mask here is too involved to drop", name));
-      return;
-    }
-    file_.replace(file_[index].offset, file_[arguments[1].first].offset, name.drop_back(5).str() + "(");
+    const bool isKnown = isFull || (file_[mask.first].is("__activemask") && isWideValue(mask));
+    if (!isKnown && llvm::any_of(file_.tokensOf(mask), mayHaveEffect))
+      return keepSyncCall(index, "its mask here is too involved to drop");
+    if (file_[arguments[1].first].is("#")) return keepSyncCall(index, "an #if divides its arguments here");
+    file_.map(file_[index].offset, file_[arguments[1].first].offset, name.drop_back(5).str() + "(");
     if (!isKnown && !name.starts_with("__shfl"))
       file_.report("hip-lane-mask", index, Severity::Warning,
-                   fmt("the mask of `{0}` was dropped, so every active lane now votes", name));
+                   fmt("the mask of `{0}` was dropped, so every active lane now votes", name),
+                   "see that the lanes outside the mask do not reach this, or add the mask to the predicate");
+  }
+
+  static bool mayHaveEffect(const Token& token) {
+    const bool assigns = token.text.ends_with("=") && !isOneOf(token.text, {"==", "!=", "<=", ">="});
+    return assigns || isOneOf(token.text, {"(", "++", "--", "#"});
+  }
+
+  void keepSyncCall(size_t index, StringRef reason) {
+    if (hasSyncForms_) return;
+    file_.report("hip-sync-builtins", index, Severity::Error,
+                 fmt("HIP has `{0}` from ROCm 7.0, and {1}", file_[index].text, reason));
   }
 
   /// `unsigned lanes = __ballot(...)` would lose the upper half.
   void widenResult(size_t index) {
-    wide_.insert(file_[index].text);
-    if (isOneOf(file_[index - 2].text, {"__popc", "__ffs"}))
-      return file_.replace(index - 2, file_[index - 2].text.str() + "ll");
+    const size_t close = closingBracket(file_.tokens, index + 1);
+    const bool isCounted = isOneOf(file_[index - 2].text, {"__popc", "__ffs"}) && file_[index - 1].is("(");
+    if (isCounted && file_[close + 1].is(")")) return;
     const size_t last = index - 3;
     const size_t first = file_[last - 1].is("unsigned") ? last - 1 : last;
     const bool declares = file_[index - 1].is("=") &&
                           isOneOf(file_[last].text, {"unsigned", "int", "uint32_t", "uint", "auto"}) &&
-                          !file_[first - 1].is("::");
-    if (declares) wide_.insert(file_[index - 2].text);
+                          !isOneOf(file_[first - 1].text, {"::", "long", "short", "signed"});
+    if (declares) wideUntil_[file_[index - 2].text] = file_.scopeOf(index).last;
     if (declares && !file_[last].is("auto")) file_.replace(file_[first].offset, file_[last].end, "unsigned long long");
-    if (isWide_ && !file_[index - 2].text.ends_with("_sync"))
+    const bool isWholeMask = file_[index - 2].text.ends_with("_sync") && file_[close + 1].is(",");
+    if ((hasWideWarps_ || declares) && !isWholeMask)
       file_.report("hip-lane-mask", index, Severity::Warning,
                    "this gives 64 bits on AMD; see that all which uses it does too");
   }
@@ -104,9 +126,9 @@ class WarpRepair {
 
   Translation& file_;
   bool hasSyncForms_;
-  bool isWide_;
-  /// The variables and functions that now give 64 lanes.
-  llvm::StringSet<> wide_;
+  bool hasWideWarps_;
+  /// The variables that now hold 64 lanes, each with the end of its scope in the outline.
+  llvm::StringMap<size_t> wideUntil_;
 };
 
 }  // namespace
