@@ -14,6 +14,8 @@ struct Fault {
   const TargetSet* targets = nullptr;
   /// The macro definitions that spell it.
   std::vector<Location> places;
+  /// Whether it lies with the release alone, so that an edit elsewhere can uncover it and not cause it.
+  bool isOfRelease = false;
 };
 
 std::string identityOf(const Finding& finding) { return finding.rule + " " + finding.message; }
@@ -21,8 +23,9 @@ std::string identityOf(const Finding& finding) { return finding.rule + " " + fin
 std::vector<Fault> faultsOf(const Analysis& analysis) {
   std::vector<Fault> faults;
   for (const Finding& finding : analysis.findings) {
-    if (finding.severity == Severity::Error)
-      faults.push_back({finding.location, identityOf(finding), finding.message, &finding.targets, finding.places()});
+    if (finding.severity != Severity::Error) continue;
+    faults.push_back({finding.location, identityOf(finding), finding.message, &finding.targets, finding.places(),
+                      isOneOf(finding.rule, {"removed-api", "changed-signature"})});
   }
   for (const std::vector<Unanalyzed>* entries : {&analysis.unanalyzed, &analysis.laterErrors}) {
     for (const Unanalyzed& entry : *entries)
@@ -44,8 +47,11 @@ void objectToNewErrors(const EditedText& text, const UnitResult& before, const U
     return;
   }
   std::map<std::pair<EditedText::Anchor, std::string>, TargetSet> known;
-  for (const Fault& fault : faultsOf(before.analysis))
+  TargetSet failedBefore;
+  for (const Fault& fault : faultsOf(before.analysis)) {
     known[{text.anchorOfOld(fault.place), fault.identity}] |= *fault.targets;
+    if (fault.isOfRelease) failedBefore |= *fault.targets;
+  }
 
   std::set<const Edit*> blamed;
   bool blamesUnit = false;
@@ -58,6 +64,7 @@ void objectToNewErrors(const EditedText& text, const UnitResult& before, const U
     const auto inEdit =
         llvm::find_if(fault.places, [&](const Location& place) { return text.editAt(place) != nullptr; });
     if (inEdit == fault.places.end()) {
+      if (fault.isOfRelease && broken.isSubsetOf(failedBefore)) continue;
       if (!std::exchange(blamesUnit, true)) objections.push_back({reason(), text.changesIn(before.files)});
     } else if (const Edit* edit = text.editAt(*inEdit); blamed.insert(edit).second) {
       // Many fixes may add the same helper, and then each is at fault.

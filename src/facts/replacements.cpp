@@ -21,8 +21,13 @@ std::optional<Replacement> replacementFor(StringRef name) {
       return text;
     };
     if (!RE2::FullMatch(name.str(), *pattern)) continue;
-    Replacement replacement{filled("advice"),         filled("use"),         filled("header"), textOf(*entry, "method"),
-                            textOf(*entry, "helper"), textOf(*entry, "safe")};
+    Replacement replacement{filled("advice"),
+                            filled("use"),
+                            filled("header"),
+                            textOf(*entry, "method"),
+                            textOf(*entry, "helper"),
+                            textOf(*entry, "safe"),
+                            textOf(*entry, "differs-in")};
     if (replacement.helper.starts_with("@"))
       replacement.helper = textOf(*kTable["helpers"].as_table(), replacement.helper.substr(1));
     if (replacement.safeBecause.starts_with("@"))

@@ -21,6 +21,8 @@ struct Replacement {
   std::string helper;
   /// Why the program means the same after the fix. Empty if it may not.
   std::string safeBecause;
+  /// The releases in which `spelling` does not mean what the name does, in the form of `Family::parse`.
+  std::string differsIn;
 };
 
 /// From knowledge/replacements.toml.

@@ -23,8 +23,12 @@ class Describer {
   }
 
   Meaning run(const Nodes& nodes) {
-    nodes.forEach<ImplicitCastExpr>([&](const ImplicitCastExpr& cast, const Place&) {
-      if (cast.getCastKind() == CK_LValueToRValue) onlyRead_.insert(cast.getSubExpr()->IgnoreParens());
+    findReads(nodes);
+    nodes.forEach<Expr>([&](const Expr& expression, const Place& place) {
+      const auto* parent = dyn_cast_or_null<Expr>(place.parent);
+      // What inner braces initialise is wrong in a parse whose release lacks a base of the class.
+      const bool isInnerList = isa<InitListExpr>(expression) && isa_and_nonnull<InitListExpr>(parent);
+      if (isInnerList || (parent != nullptr && parent->containsErrors())) unsettled_.insert(expression.IgnoreParens());
     });
     nodes.forEach<Expr>([&](const Expr& expression, const Place&) { addExpression(expression); });
     nodes.forEach<DeclRefExpr>(
@@ -40,6 +44,28 @@ class Describer {
   }
 
  private:
+  void findReads(const Nodes& nodes) {
+    nodes.forEach<ImplicitCastExpr>([&](const ImplicitCastExpr& cast, const Place&) {
+      if (cast.getCastKind() == CK_LValueToRValue) onlyRead_.insert(cast.getSubExpr()->IgnoreParens());
+    });
+    // The nodes have a list's elements as they are written, without their conversions.
+    nodes.forEach<InitListExpr>([&](const InitListExpr& list, const Place&) {
+      const InitListExpr* written = list.getSyntacticForm();
+      if (written == nullptr || !list.getType()->isArrayType() ||
+          list.getType()->getArrayElementTypeNoTypeQual()->isRecordType())
+        return;
+      for (const Expr* element : written->inits()) onlyRead_.insert(element->IgnoreParens());
+    });
+    // These two hand back a reference to an argument, and the call's own mark shows whether that is kept.
+    nodes.forEach<CallExpr>([&](const CallExpr& call, const Place&) {
+      const FunctionDecl* callee = call.getDirectCallee();
+      if (callee == nullptr || !callee->isInStdNamespace() || callee->getIdentifier() == nullptr ||
+          !isOneOf(callee->getName(), {"min", "max"}))
+        return;
+      for (const Expr* argument : call.arguments()) onlyRead_.insert(argument->IgnoreParenImpCasts());
+    });
+  }
+
   Digest digestOf(StringRef text) const {
     if (llvm::any_of(replacedTypes_, [&](StringRef type) { return text.contains(type); })) return std::nullopt;
     return static_cast<uint32_t>(llvm::xxh3_64bits(text));
@@ -88,7 +114,7 @@ class Describer {
     // What a callee's type was matters only through the type of the call.
     if (type.isNull() || expression.isInstantiationDependent() || type->isFunctionType() || type->isPlaceholderType() ||
         isa<ParenExpr>(expression) || expression.IgnoreUnlessSpelledInSource() != &expression ||
-        expression.getSourceRange().isInvalid())
+        expression.getSourceRange().isInvalid() || unsettled_.contains(&expression))
       return;
     // A value that is only read is the same whether it came from an object or from a call.
     const bool isValue = onlyRead_.contains(&expression) || expression.isPRValue();
@@ -125,6 +151,8 @@ class Describer {
   PrintingPolicy policy_;
   Meaning meaning_;
   llvm::DenseSet<const Expr*> onlyRead_;
+  /// Those whose type or use an error may have kept Clang from working out, such as the operands of what has one.
+  llvm::DenseSet<const Expr*> unsettled_;
   llvm::DenseMap<QualType, Digest> types_;
   llvm::DenseMap<const NamedDecl*, Digest> decls_;
   llvm::DenseMap<const FileTrace*, uint32_t> files_;

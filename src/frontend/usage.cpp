@@ -51,6 +51,7 @@ class UsageFinder {
     for (size_t index = 0; index < unit_.tokens.size(); ++index) readToken(index);
     readMacros();
     readMembers();
+    if (!unit_.context().getLangOpts().CPlusPlus) readMissingMembersOfC();
     readOperators();
     for (NameUse& use : usage_.uses) use.calls = calls_.lookup(use.location);
   }
@@ -240,6 +241,21 @@ class UsageFinder {
            error.owner->hasDefinition() ? error.owner->bases() : CXXRecordDecl::base_class_const_range({}, {})) {
         addMember(base.getType()->getAsCXXRecordDecl(), error.name, error.location, nullptr);
       }
+    }
+  }
+
+  /// In C an error names no class, but Clang keeps the object of the access.
+  void readMissingMembersOfC() {
+    llvm::DenseMap<SourceLocation, const RecordDecl*> owners;
+    nodes_.forEach<RecoveryExpr>([&](const RecoveryExpr& access, const Place&) {
+      if (access.subExpressions().size() != 1) return;
+      const QualType type = access.subExpressions().front()->getType();
+      if (const RecordDecl* record = type->getPointeeOrArrayElementType()->getAsRecordDecl())
+        owners[access.getEndLoc()] = record;
+    });
+    for (const ClangDiagnostic& error : unit_.diagnostics) {
+      if (error.kind == ClangDiagnostic::Kind::NoMember)
+        addMember(owners.lookup(error.location), error.name, error.location, nullptr);
     }
   }
 

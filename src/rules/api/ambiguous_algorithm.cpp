@@ -14,8 +14,8 @@ void report(AstContext& context, SourceLocation location, StringRef name, const 
     Finding& finding = context.report(location, isSure ? seeing & sure : seeing - sure,
                                       fmt("`{0}` may be Thrust's or `{1}`", name, twin));
     if (!isSure) finding.severity = Severity::Warning;
-    finding.fix =
-        insertBefore(context, location, "thrust::", "where the call is not ambiguous, it is Thrust's already");
+    finding.fix = insertBefore(context, location, unhidden(context, "thrust::"),
+                               "where the call is not ambiguous, it is Thrust's already");
   }
 }
 

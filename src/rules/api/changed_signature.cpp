@@ -18,9 +18,10 @@ void check(AstContext& context) {
       llvm::erase(parameters, '=');
       if (!declaration.detail.contains('?')) appendUnique(others, parameters);
     }
-    if (!others.empty() && others.size() <= 2)
-      finding.help =
-          fmt("other releases take {0}; choose between them with `#if CUDART_VERSION`", joinProse(others, "or"));
+    const std::string forms = others.empty() || others.size() > 2
+                                  ? fmt("`cuvet api {0}` lists its forms", use.use->name())
+                                  : fmt("other releases take {0}", joinProse(others, "or"));
+    finding.help = fmt("{0}; choose between them with `#if CUDART_VERSION`", forms);
     advise(context, use, finding);
   }
 }

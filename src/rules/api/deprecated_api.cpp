@@ -16,6 +16,12 @@ bool deprecationIsFatal(const CompileCommand& command) {
          command.hasHostFlag("Werror=deprecated-declarations");
 }
 
+/// Projects that build with -Werror often silence single warnings by pragma, which is not followed.
+bool silencesWarnings(const AstContext& context) {
+  return context.projectMentions(
+      {"diag_suppress", "Wdeprecated", "_NO_DEPRECATION_WARNING", "DISABLE_CUSPARSE_DEPRECATED"});
+}
+
 void check(AstContext& context) {
   const CompileCommand& command = context.command;
   const bool fatal = deprecationIsFatal(command);
@@ -38,12 +44,10 @@ void check(AstContext& context) {
     Finding& finding = context.report(use, use.deprecated,
                                       fmt("`{0}` is deprecated in CUDA {1}{2}", use.use->name(),
                                           describeReleases(releases), fatal ? ", and warnings are errors" : ""));
-    // Projects that build with -Werror often silence single warnings by pragma, which is not followed.
-    const bool usesPragmas = llvm::any_of(context.trace.projectFiles(), [](const FileTrace& file) {
-      return containsAny(file.source->text,
-                         {"diag_suppress", "Wdeprecated", "_NO_DEPRECATION_WARNING", "DISABLE_CUSPARSE_DEPRECATED"});
-    });
-    if (!fatal || usesPragmas || command.origin != CompileCommand::Origin::Given) finding.severity = Severity::Warning;
+    if (!fatal || command.origin != CompileCommand::Origin::Given || context.shared(silencesWarnings))
+      finding.severity = Severity::Warning;
+    finding.help =
+        fmt("move to its replacement (`cuvet api {0}`), or pass -Wno-deprecated-declarations", use.use->name());
     advise(context, use, finding);
   }
 }

@@ -20,16 +20,15 @@ PassSet withAbsentHeaders(const AstContext& context) {
 }
 
 void reportLateInclusion(AstContext& context, const Availability& use, PassSet where) {
-  const auto refusal = llvm::find_if(context.unit.diagnostics, [&](const ClangDiagnostic& error) {
-    return error.isError && error.location == use.use->location;
-  });
-  if (refusal == context.unit.diagnostics.end()) return;
+  const ArrayRef<const ClangDiagnostic*> diagnostics = context.diagnosticsAt(use.use->location);
+  const auto* refusal = llvm::find_if(diagnostics, [](const ClangDiagnostic* one) { return one->isError; });
+  if (refusal == diagnostics.end()) return;
   const Inclusion& inclusion = *use.lateInclusion;
   context.claim(use.use->location, where & inclusion.passes);
   // Clang includes some headers before the first line.
   where = (where & inclusion.passes) - Visibility(context.passes).seeing(cudaFacts(), use.use->name());
   // MSVC may look a template's names up only when it is instantiated.
-  if (!refusal->instantiations.empty()) where -= context.passes.windows;
+  if (!(*refusal)->instantiations.empty()) where -= context.passes.windows;
   const std::string header = cudaFacts().supplier(use.fitting, cudaFacts().all()).value_or(inclusion.found.name);
   Finding& finding = context.report(use, where, fmt("`{0}` is used before <{1}> is included", use.use->name(), header));
   finding.notes.push_back({inclusion.from->locate(*inclusion.directive), "included later at"});

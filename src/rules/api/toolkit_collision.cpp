@@ -51,6 +51,13 @@ bool collides(const AstContext& context, const NamedDecl& ours, const Declaratio
   return isa<EnumConstantDecl>(ours);
 }
 
+void report(AstContext& context, SourceLocation location, const PassSet& where, StringRef name) {
+  Finding& finding = context.report(location, where, fmt("`{0}` is also defined by the CUDA toolkit", name));
+  // The entry's own help is about these two.
+  if (name != "atomicAdd" && !name.starts_with("operator"))
+    finding.help = "rename your definition, or guard it so that it is compiled only where the toolkit has none";
+}
+
 void check(AstContext& context) {
   // A target without CUDA never reads the toolkit's declaration.
   const PassSet judged =
@@ -62,9 +69,8 @@ void check(AstContext& context) {
       continue;
     if (llvm::none_of(error.related, [&](SourceLocation other) { return context.unit.isInToolkit(other); })) continue;
     context.claim(error.location, judged);
-    context.report(error.location,
-                   context.trace.visibility.seeing(cudaFacts(), error.name) & context.passes.withExactFacts,
-                   fmt("`{0}` is also defined by the CUDA toolkit", error.name));
+    report(context, error.location,
+           context.trace.visibility.seeing(cudaFacts(), error.name) & context.passes.withExactFacts, error.name);
   }
   for (const auto& [name, decls] : context.usage.declared) {
     for (const NamedDecl* decl : decls) {
@@ -79,8 +85,7 @@ void check(AstContext& context) {
       if (releases.empty()) continue;
       context.claim(decl->getLocation(), judged);
       for (const SourceLocation error : errorsCausedBy(context, *decl)) context.claim(error, judged);
-      context.report(decl->getLocation(), failing - context.passes.lackingBuiltin(name),
-                     fmt("`{0}` is also defined by the CUDA toolkit", name));
+      report(context, decl->getLocation(), failing - context.passes.lackingBuiltin(name), name);
     }
   }
 }

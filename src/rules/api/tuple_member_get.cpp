@@ -19,8 +19,8 @@ std::optional<Fix> callFreeFunction(const AstContext& context, SourceLocation lo
   if (!tokens[object].isIdentifier() || isOneOf(tokens[object - 1].text, {".", "->", "::"}) || !tokens[1].is("<") ||
       !tokens[close + 1].is("(") || !tokens[close + 2].is(")"))
     return std::nullopt;
-  const std::string call =
-      fmt("thrust::get{0}({1}{2})", tokens.text(1, close), tokens[access].is("->") ? "*" : "", tokens[object].text);
+  const std::string call = fmt("{0}{1}({2}{3})", unhidden(context, "thrust::get"), tokens.text(1, close),
+                               tokens[access].is("->") ? "*" : "", tokens[object].text);
   return editor->replace(object, close + 2, call).finish(isSafe ? "the free function returns the same element" : "");
 }
 

@@ -17,6 +17,21 @@ std::vector<size_t> unescapedIn(StringRef text) {
   return offsets;
 }
 
+/// Where the literals are spelt that a macro also puts somewhere else than in `asm` with operands.
+llvm::DenseSet<SourceLocation> literalsUsedElsewhere(const AstContext& context) {
+  llvm::DenseSet<SourceLocation> inAsm;
+  context.nodes.forEach<GCCAsmStmt>([&](const GCCAsmStmt& statement, const Place&) {
+    const auto* literal = dyn_cast<clang::StringLiteral>(statement.getAsmStringExpr());
+    if (!statement.isSimple() && literal != nullptr) inAsm.insert(literal->tokloc_begin(), literal->tokloc_end());
+  });
+  llvm::DenseSet<SourceLocation> spellings;
+  for (const clang::Token& token : context.unit.tokens) {
+    if (token.is(tok::string_literal) && token.getLocation().isMacroID() && !inAsm.contains(token.getLocation()))
+      spellings.insert(context.unit.sources().getSpellingLoc(token.getLocation()));
+  }
+  return spellings;
+}
+
 /// Nothing unless each of the `count` signs is found in a literal as it is written.
 std::optional<Fix> escapeAll(const AstContext& context, const clang::StringLiteral& literal, size_t count) {
   Fix fix{.safeBecause = "nvcc emits the same PTX for both spellings"};
@@ -28,7 +43,10 @@ std::optional<Fix> escapeAll(const AstContext& context, const clang::StringLiter
     if (!editor || offsets.empty()) continue;
     for (const size_t offset : llvm::reverse(offsets)) text.insert(offset, "%");
     escaped += offsets.size();
-    for (Edit& edit : editor->replace(0, 0, text).finish().edits) {
+    std::optional<Fix> part = editor->replace(0, 0, text).finish();
+    if (!part || context.shared(literalsUsedElsewhere).contains(context.unit.sources().getSpellingLoc(piece)))
+      return std::nullopt;
+    for (Edit& edit : part->edits) {
       if (!llvm::is_contained(fix.edits, edit)) fix.edits.push_back(std::move(edit));
     }
   }

@@ -6,9 +6,21 @@ namespace {
 
 using namespace clang;
 
+/// Where the declarations start that declare several functions, which would all take what is put before them.
+llvm::DenseSet<SourceLocation> sharedStarts(const AstContext& context) {
+  llvm::DenseMap<SourceLocation, SourceLocation> firstNames;
+  llvm::DenseSet<SourceLocation> starts;
+  context.nodes.forEachDecl<FunctionDecl>([&](const FunctionDecl& function) {
+    const SourceLocation first =
+        firstNames.try_emplace(function.getInnerLocStart(), function.getLocation()).first->second;
+    if (first != function.getLocation()) starts.insert(function.getInnerLocStart());
+  });
+  return starts;
+}
+
 std::optional<Fix> copySpaces(const AstContext& context, const FunctionDecl& plain, Spaces spaces) {
   const SourceLocation start = context.unit.sources().getExpansionLoc(plain.getInnerLocStart());
-  if (plain.getLocation().isMacroID() ||
+  if (plain.getLocation().isMacroID() || context.shared(sharedStarts).contains(plain.getInnerLocStart()) ||
       isHeaderFile(context.unit.locate(start).file) != StringRef(context.unit.locate(start).file).ends_with(".cuh"))
     return std::nullopt;
   return insertBefore(context, start, spaces.host ? "__host__ __device__ " : "__device__ ",

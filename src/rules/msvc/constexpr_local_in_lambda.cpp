@@ -8,6 +8,18 @@ namespace {
 
 using namespace clang;
 
+std::optional<Fix> makeStatic(const AstContext& context, const VarDecl& local) {
+  const auto* owner = dyn_cast_or_null<FunctionDecl>(local.getParentFunctionOrMethod());
+  auto editor = Editor::at(context, local.getBeginLoc());
+  if (!editor || owner == nullptr || (owner->isConstexpr() && !isLambdaCallOperator(owner)) || (*editor)[-1].is("("))
+    return std::nullopt;
+  // A macro that only spells the keyword or the type is used for other declarations too.
+  if (!editor->macro().empty() && !isOneOf((*editor)[-1].text, {"{", "}", ";"})) return std::nullopt;
+  // A lambda stops being constexpr, and a class may have mutable members.
+  const bool isSafe = !isLambdaCallOperator(owner) && local.getType()->isScalarType();
+  return editor->insertBefore(0, "static ").finish(isSafe ? "a constant has one value in every call" : "");
+}
+
 void check(AstContext& context) {
   // The newer lambda processor, which C++20 and /permissive- turn on, has no such fault.
   if (context.passes.msvc.empty() || context.command.standard >= 20 || context.command.hasHostFlag("Zc:lambda") ||
@@ -26,10 +38,7 @@ void check(AstContext& context) {
         name.getLocation(), context.passes.msvc - context.passes.device,
         fmt("MSVC may capture `{0}`, after which it is not a constant in this lambda", local->getName()));
     finding.severity = Severity::Warning;
-    const auto* owner = dyn_cast_or_null<FunctionDecl>(local->getParentFunctionOrMethod());
-    if (owner != nullptr && (!owner->isConstexpr() || isLambdaCallOperator(owner)))
-      finding.fix = insertBefore(context, local->getBeginLoc(), "static ",
-                                 isLambdaCallOperator(owner) ? "" : "a constant has one value in every call");
+    finding.fix = makeStatic(context, *local);
   });
 }
 

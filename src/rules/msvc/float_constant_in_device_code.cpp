@@ -11,6 +11,11 @@ std::optional<Fix> makeConstexpr(const AstContext& context, const VarDecl& varia
   if (!editor || variable.getPreviousDecl() != nullptr || variable.hasExternalStorage() ||
       !variable.getInit()->isCXX11ConstantExpr(context.unit.context()))
     return std::nullopt;
+  // A macro that only spells the type is used for other declarations too.
+  const SourceManager& sources = context.unit.sources();
+  if (variable.getBeginLoc().isMacroID() &&
+      sources.getExpansionLoc(variable.getBeginLoc()) != sources.getExpansionLoc(variable.getEndLoc()))
+    return std::nullopt;
   for (int position = 0; position < 3; ++position) {
     if ((*editor)[position].is("const"))
       return editor->replace(position, position, "constexpr").finish("the variable keeps its type and value");

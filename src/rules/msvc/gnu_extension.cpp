@@ -42,7 +42,8 @@ void checkWords(AstContext& context) {
     Finding& finding =
         context.report(token.getLocation(), context.passes.msvc, fmt("MSVC has no `{0}`", extension->word));
     finding.help = extension->advice;
-    if (!extension->portable.empty())
+    // Strict C has no `asm`.
+    if (!extension->portable.empty() && (extension->portable != "asm" || context.command.language != Language::C))
       finding.fix = replaceToken(context, token.getLocation(), extension->portable, "both spell the same keyword");
   }
 }

@@ -24,9 +24,16 @@ PassSet askingForConstants(const AstContext& context) {
   return context.command.language == Language::Cuda ? defining & direct : defining;
 }
 
+/// On Windows another library's header may include <math.h>, and so honour a #define that came too late for <cmath>.
+bool mayHonourLateRequest(const AstContext& context) {
+  return context.projectMentions({"_USE_MATH_DEFINES"}) &&
+         llvm::any_of(context.trace.files, [](const auto& entry) { return entry.second.external; });
+}
+
 void check(AstContext& context) {
   const PassSet lacking = context.passes.windows - context.withMissingHeaders() - askingForConstants(context);
-  for (const MacroUse& use : lacking.empty() ? std::vector<MacroUse>() : context.unit.macroUses) {
+  if (lacking.empty()) return;
+  for (const MacroUse& use : context.unit.macroUses) {
     const SourceLocation home = use.definition->getDefinitionLoc();
     if (!use.name.starts_with("M_") || context.unit.isInProject(home) || !libstdcxxFacts().declares(use.name) ||
         !context.unit.isSpeltInProject(use.location))
@@ -34,18 +41,14 @@ void check(AstContext& context) {
     Finding& finding = context.report(use.location, lacking, fmt("Windows defines `{0}` only on request", use.name));
     finding.flag = "+_USE_MATH_DEFINES";
     finding.help = adviseFlag("-D_USE_MATH_DEFINES");
-    // On Windows another library's header may include <math.h>, and so honour a #define that came too late for <cmath>.
-    const bool mayBeHonoured =
-        llvm::any_of(
-            context.trace.projectFiles(),
-            [](const FileTrace& file) { return StringRef(file.source->text).contains("_USE_MATH_DEFINES"); }) &&
-        llvm::any_of(context.trace.files, [](const auto& entry) { return entry.second.external; });
-    if (mayBeHonoured) finding.severity = Severity::Warning;
+    if (context.shared(mayHonourLateRequest)) finding.severity = Severity::Warning;
     auto editor = Editor::at(context, use.location);
-    if (!editor || use.definition->getNumTokens() != 1) continue;
+    // A macro would also replace the project's own constant of that name.
+    if (!editor || use.definition->getNumTokens() != 1 || context.usage.declaredIdentifiers.contains(use.name))
+      continue;
     const std::string value = Lexer::getSpelling(use.definition->tokens().front(), context.unit.sources(),
                                                  context.unit.context().getLangOpts());
-    finding.fix = editor->addPreamble(fmt("#ifndef {0}\n#define {0} {1}\n#endif", use.name, value))
+    finding.fix = editor->addHelper(fmt("#ifndef {0}\n#define {0} {1}\n#endif", use.name, value))
                       .finish("it is the C library's own value, and only stands in where that is missing");
   }
 }

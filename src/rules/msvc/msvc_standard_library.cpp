@@ -32,7 +32,8 @@ void check(AstContext& context) {
     if (use.use->family != &libstdcxxFacts() || !name.consume_front("std::")) continue;
     const int standard = removedIn(name);
     if (standard != 0 && context.command.standard >= standard && !context.command.definesMacro("_HAS_AUTO_PTR_ETC")) {
-      context.report(use, windows, fmt("C++{0} removed `std::{1}`, and MSVC's library has dropped it", standard, name));
+      context.report(use, windows, fmt("C++{0} removed `std::{1}`, and MSVC's library has dropped it", standard, name))
+          .help = fmt("use the standard's replacement for `std::{0}`", name);
     }
     const StringRef header = headerThatMsvcNeeds(name);
     const auto mayInclude = [&](const Inclusion& inclusion) {

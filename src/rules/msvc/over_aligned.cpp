@@ -17,7 +17,7 @@ std::optional<Fix> cure(const AstContext& context, const AlignedAttr& attribute)
     const int last = (*use)[close + 1].is(";") ? close + 1 : close;
     if ((*use)[0].startsLine && (*use)[1].is("(") && ((*use)[last + 1].startsLine || (*use)[last + 1].text.empty()) &&
         !(*use)[0].is("__align__"))
-      return use->wrapLines(0, last, "!defined(_WIN32)").finish();
+      return use->wrap(0, last, "!defined(_WIN32)").finish();
   }
   const auto* literal = dyn_cast<IntegerLiteral>(attribute.getAlignmentExpr()->IgnoreParenImpCasts());
   return literal != nullptr ? replaceToken(context, literal->getLocation(), std::to_string(kWindowsLimit))
@@ -34,10 +34,11 @@ void check(AstContext& context) {
         continue;
       const unsigned bytes = attribute->getAlignment(context.unit.context()) / 8;
       if (bytes <= kWindowsLimit) continue;
-      context
-          .report(context.unit.sources().getExpansionLoc(attribute->getLocation()), context.passes.windows,
-                  fmt("Windows allows an alignment of {0} bytes at most, not {1}", kWindowsLimit, bytes))
-          .fix = cure(context, *attribute);
+      Finding& finding =
+          context.report(context.unit.sources().getExpansionLoc(attribute->getLocation()), context.passes.windows,
+                         fmt("Windows allows an alignment of {0} bytes at most, not {1}", kWindowsLimit, bytes));
+      finding.help = fmt("align it to {0} bytes or fewer on Windows", kWindowsLimit);
+      finding.fix = cure(context, *attribute);
     }
   });
   context.nodes.forEachDecl<FunctionDecl>([&](const FunctionDecl& kernel) {

@@ -51,6 +51,7 @@ void check(AstContext& context) {
     Finding& finding =
         context.report(from.source->locate(*inclusion.directive), failing, fmt("Windows has no <{0}>", name));
     finding.header = name;
+    finding.help = "use the standard library in its place, or put it, and what needs it, under `#ifndef _WIN32`";
     // Windows builds often bring a port of these two.
     if (isOneOf(name, {"pthread.h", "getopt.h"})) finding.severity = Severity::Warning;
   }
@@ -73,6 +74,7 @@ void check(AstContext& context) {
     Finding& finding = context.report(use, type == kTypes.end() ? windows - lackingHeader : windows,
                                       fmt("Windows has no `{0}`", name));
     auto editor = type == kTypes.end() ? std::nullopt : Editor::at(context, use.use->location);
+    finding.help = "use the standard library's equivalent, or put it under `#ifndef _WIN32`";
     if (!editor) continue;
     const auto [spelling, safe] = type->second;
     finding.help = fmt("write `{0}`", spelling);

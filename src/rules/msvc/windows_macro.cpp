@@ -50,10 +50,13 @@ void check(AstContext& context) {
         isOneOf(name, {"small", "near", "far", "interface"}) || (name == name.upper() && mingwFacts().declares(name));
     if (!isHarmful || !isa<ValueDecl>(decl) || !follows(decl.getLocation())) return;
     // Without the header, Clang takes the WINAPI of `int WINAPI run()` for a variable.
-    const auto own = llvm::find_if(
-        context.unit.tokens, [&](const clang::Token& token) { return token.getLocation() == decl.getLocation(); });
-    if (context.unit.tokens.end() - own < 2 || std::next(own)->isOneOf(tok::identifier, tok::star)) return;
-    context.report(decl.getLocation(), defining(context, name), fmt("<windows.h> defines `{0}` as a macro", name));
+    const std::optional<size_t> own = context.tokenIndex(decl.getLocation());
+    if (!own || *own + 1 == context.unit.tokens.size() ||
+        context.unit.tokens[*own + 1].isOneOf(tok::identifier, tok::star))
+      return;
+    const char* alternative = name == "small" ? "; WIN32_LEAN_AND_MEAN keeps it away too" : "";
+    context.report(decl.getLocation(), defining(context, name), fmt("<windows.h> defines `{0}` as a macro", name))
+        .help = fmt("rename it, or #undef the macro{0}", alternative);
   });
   const std::vector<clang::Token>& tokens = context.unit.tokens;
   // The toolkit's crt/host_config.h defines NOMINMAX before a CUDA file's first line.
@@ -71,7 +74,7 @@ void check(AstContext& context) {
     auto editor = Editor::at(context, location);
     if (editor && editor->nameStart() < -1 && !(*editor)[editor->nameStart()].is("::"))
       finding.fix = editor->insertBefore(editor->nameStart(), "(")
-                        .insertBefore(1, ")")
+                        .replace(0, 0, fmt("{0})", name))
                         .finish("brackets around a qualified name change nothing");
   }
 }
