@@ -30,9 +30,11 @@ bool compilesNothing(StringRef path) {
 
 bool isComment(StringRef line) {
   line = line.ltrim();
+  // Go keeps the C code of a package in comments.
+  if (line.starts_with("//") && line.contains("#include")) return false;
   if (!line.consume_front("#")) return startsWithAny(line, {"//", "/*", "* "});
   const StringRef word = line.ltrim().take_while(isWordCharacter);
-  const bool isDirective = word.contains("define") || word == "undef" || word == "include";
+  const bool isDirective = word.contains("define") || isOneOf(word, {"undef", "include", "import"});
   return !isDirective && !startsWithAny(line, {"if", "elif"});
 }
 
@@ -93,7 +95,7 @@ Strings fileNamesIn(StringRef text) {
 bool isDocument(StringRef path) {
   const std::string name = paths::filename(path).lower();
   return isOneOf(paths::extension(name), {".md", ".markdown", ".rst", ".adoc", ".html", ".tex", ".dox", ".log",
-                                          ".patch", ".diff", ".orig", ".rej", ".bak", ".old", ".i", ".ii", ".sarif"}) ||
+                                          ".patch", ".diff", ".orig", ".rej", ".bak", ".old", ".ii", ".sarif"}) ||
          name.ends_with("~") || startsWithAny(name, {"readme", "changelog", "license", "news"});
 }
 
@@ -187,7 +189,7 @@ void BuildScripts::readFileUses(const std::string& path, StringRef text, ArrayRe
   static const RE2 kForced(
       R"re([ \t"'=,:;(>](?:-include|--pre-include|-imacros)\b|\W[-/]FI|ForcedInclude|precompile_headers|_pch\b)re",
       RE2::Latin1);
-  static const RE2 kIncluded(R"re(#\s*include\s*\\?["<]|extern from|-D\w+=['"\\]*["<])re", RE2::Latin1);
+  static const RE2 kIncluded(R"re(#\s*(?:include|import)\s*\\?["<]|extern from|-D\w+=['"\\]*["<])re", RE2::Latin1);
   static const RE2 kAsHost(
       R"re(-x[\s"',=]*c(?:\+\+)?(?:[\s"';)]|$)|LANGUAGE\s+"?(?:CXX|C)\b|\W[-/]T[Pp]\b|CompileAsCpp|ClCompile Include|)re"
       R"re((?:configure_file|(?i:copy)\w*|\bcp|\bln)\b.*\.cu\b.*\.(?:cpp|cc|cxx|c)\b|%\.(?:cpp|cc|cxx|c)\s*:.*%\.cu\b)re",

@@ -151,7 +151,7 @@ class Pruner {
     for (const StringRef name : versionMacros()) {
       if (const StringRef script = build.whereSet(name); !script.empty())
         remarks.push_back(
-            fmt("{0} sets {1}, so arms that another value would take are kept", displayPath(script), name));
+            fmt("{0} may set {1}, so arms that another value would take are kept", displayPath(script), name));
     }
   }
 

@@ -1,6 +1,7 @@
 #include "prune/retirement.h"
 
 #include <llvm/ADT/Sequence.h>
+#include <re2/re2.h>
 
 namespace cuvet::prune {
 namespace {
@@ -53,6 +54,11 @@ bool wouldGlue(StringRef left, StringRef right) {
   const std::string joined = (left + right).str();
   const std::vector<Token> tokens = lex(joined);
   return tokens.size() != 2 || !tokens.front().is(left);
+}
+
+bool mayHaveName(const std::string& text, StringRef name) {
+  static const RE2 kSplitWord(R"(\w(?:\\[ \t]*\r?\n)+\w)", RE2::Latin1);
+  return containsWord(text, name) || RE2::PartialMatch(text, kSplitWord);
 }
 
 class FilePlanner {
@@ -178,7 +184,7 @@ Expected<Retirement> Retirement::parse(StringRef text) {
 RetirementPlan planRetirement(Tree& tree, const Retirement& macro, MacroPresence& presence, const Strings& edited) {
   RetirementPlan plan;
   for (const Source& source : tree.inventory.sources) {
-    if (!containsWord(source.text, macro.name) && !llvm::binary_search(edited, source.path)) continue;
+    if (!mayHaveName(source.text, macro.name) && !llvm::binary_search(edited, source.path)) continue;
     if (const Outline* file = tree.outline(source.path)) {
       FilePlanner(*file, macro, presence, plan).run();
     } else {

@@ -107,19 +107,25 @@ bool canMake(const Paste& paste, StringRef name, llvm::function_ref<bool(StringR
   return llvm::is_contained(llvm::make_first_range(reached), name.size());
 }
 
-/// Adds the parts of `name` that stand at the edge of an argument or in a directive.
-void addPieces(const std::string& text, StringRef name, llvm::StringSet<>& pieces) {
-  bool isInDirective = false;
-  StringRef previous;
-  const auto add = [&](StringRef word) {
-    if (!word.empty() && word != name && name.contains(word)) pieces.insert(word);
+/// Adds the parts of `name` that may be pasted: those at the edge of an argument or of a macro's body, or beside `##`.
+void addPieces(const SourceFile& file, StringRef name, llvm::StringSet<>& pieces) {
+  const auto addFrom = [&](ArrayRef<Token> tokens, ArrayRef<StringRef> parameters) {
+    for (const auto [index, token] : llvm::enumerate(tokens)) {
+      if (token.is(name) || !name.contains(token.text) || llvm::is_contained(parameters, token.text)) continue;
+      const bool isFirst = index == 0 || isOneOf(tokens[index - 1].text, {"(", ",", "##"});
+      const bool isLast = index + 1 == tokens.size() || isOneOf(tokens[index + 1].text, {")", ",", "##"});
+      if (isFirst || isLast) pieces.insert(token.text);
+    }
   };
-  forEachToken(text, /*withComments=*/false, [&](const Token& token) {
-    if (token.startsLine) isInDirective = token.is("#");
-    if (isInDirective || previous == "(" || previous == ",") add(token.text);
-    if (token.is(")") || token.is(",")) add(previous);
-    previous = token.text;
+  std::vector<Token> outside = lex(file.text);
+  llvm::erase_if(outside, [&](const Token& token) {
+    const unsigned above = file.directivesBefore(token.offset);
+    return above > 0 && file.directives[above - 1].macro && token.offset < file.directives[above - 1].end;
   });
+  addFrom(outside, {});
+  for (const Directive& directive : file.directives) {
+    if (directive.macro) addFrom(directive.macro->body, directive.macro->parameters);
+  }
 }
 
 }  // namespace
@@ -176,7 +182,9 @@ std::optional<Site> findPasteOf(Tree& tree, const SourceSet& sources, StringRef 
   }
   if (fitting.empty()) return std::nullopt;
   llvm::StringSet<> pieces;
-  for (const size_t source : sources) addPieces(tree.inventory.sources[source].text, name, pieces);
+  for (const size_t source : sources) {
+    if (const Outline* file = tree.outline(tree.inventory.sources[source].path)) addPieces(file->source, name, pieces);
+  }
   for (const auto& [site, paste] : fitting) {
     if (canMake(paste, name, [&](StringRef piece) { return pieces.contains(piece); })) return site;
   }
