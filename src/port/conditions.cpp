@@ -44,6 +44,18 @@ bool isHipMacro(StringRef name) {
          (isTargetMacro(name) || hipDeclares(name));
 }
 
+/// What is known of the macros when HIP compiles device code.
+class OnAmd : public MacroScope {
+ public:
+  MacroState lookup(StringRef name) override {
+    if (isOneOf(name,
+                {"__HIP__", "__HIPCC__", "__HIP_PLATFORM_AMD__", "__HIP_PLATFORM_HCC__", "__HIP_DEVICE_COMPILE__"}))
+      return {Truth::True, Macro::fromText(fmt("{0} 1", name))};
+    if (name.starts_with("__HIP_PLATFORM_NV")) return {Truth::False};
+    return {isHipMacro(name) ? Truth::True : Truth::Unknown};
+  }
+};
+
 /// `USE_ROCM` and its like, which only the project's build would define. `ON_CHIP` is none.
 bool isHipSwitch(StringRef name) {
   return llvm::any_of(splitOn(name, '_'), [](StringRef word) { return isOneOf(word, {"HIP", "HIPCC", "ROCM"}); });
@@ -82,9 +94,28 @@ class ConditionRepair {
     return "";
   }
 
+  Truth truthOnAmd(Span condition) const {
+    OnAmd scope;
+    const StringRef keyword = file_[condition.first - 1].text;
+    if (!keyword.ends_with("def")) return evaluate(file_.tokensOf(condition), scope);
+    const Truth defined = scope.lookup(file_[condition.first].text).defined;
+    if (defined == Truth::Unknown || !keyword.ends_with("ndef")) return defined;
+    return defined == Truth::True ? Truth::False : Truth::True;
+  }
+
+  /// Its author has thought of HIP, so it stays. But HIP's macros may not be what decides it.
+  void checkPortedChain(const Chain& chain) {
+    if (llvm::any_of(chain, [&](Span condition) { return truthOnAmd(condition) == Truth::True; })) return;
+    for (const Span condition : chain) {
+      if (truthOnAmd(condition) == Truth::False) continue;
+      for (size_t index = condition.first; index <= condition.second; ++index) {
+        if (isNvidiaMacro(file_[index].text)) warnUndefined(index);
+      }
+    }
+  }
+
   void translate(const Chain& chain) {
-    // Its author has said where AMD goes.
-    if (!findIn(chain, isHipMacro).empty()) return;
+    if (!findIn(chain, isHipMacro).empty()) return checkPortedChain(chain);
     const StringRef ownSwitch = findIn(chain, isHipSwitch);
     for (const Span condition : chain) {
       for (size_t index = condition.first; index <= condition.second; ++index) {

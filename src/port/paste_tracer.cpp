@@ -13,11 +13,11 @@ class Tracer {
  public:
   Tracer(const PortFile& file, const PortSources& sources) : file_(file), sources_(sources) {}
 
-  Traced run(const Traced& written) {
+  PasteTrace run(const Traced& written) {
     constexpr size_t kChoiceLimit = 16;
     Traced all;
     for (choice_ = 0; choice_ < std::min(choices_, kChoiceLimit); ++choice_) llvm::append_range(all, expand(written));
-    return all;
+    return {std::move(all), wasTooDeep_ || steps_ >= kStepLimit || choices_ > kChoiceLimit};
   }
 
  private:
@@ -85,6 +85,7 @@ class Tracer {
   }
 
   Traced expand(const Traced& tokens) {
+    wasTooDeep_ |= depth_ == kDepthLimit;
     if (depth_ == kDepthLimit) return tokens;
     ++depth_;
     Traced result;
@@ -114,11 +115,12 @@ class Tracer {
   size_t choices_ = 1;
   size_t steps_ = 0;
   size_t depth_ = 0;
+  bool wasTooDeep_ = false;
 };
 
 }  // namespace
 
-std::vector<TracedToken> tracePastes(ArrayRef<Token> written, const PortFile& file, const PortSources& sources) {
+PasteTrace tracePastes(ArrayRef<Token> written, const PortFile& file, const PortSources& sources) {
   Traced tokens;
   for (const Token& token : written) tokens.push_back(traced(token, &file));
   return Tracer(file, sources).run(tokens);

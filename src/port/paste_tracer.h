@@ -17,8 +17,14 @@ struct TracedToken {
   llvm::SmallVector<WrittenPiece, 1> pieces;
 };
 
+struct PasteTrace {
+  std::vector<TracedToken> tokens;
+  /// Whether the macros went further, or had more definitions, than are followed.
+  bool isCutShort = false;
+};
+
 /// What the use of a macro in `written` gives, once for each definition that its macros may have in `file`.
-/// Unlike `expand`, it remembers where each part of a pasted token was written. A very long result is cut short.
-std::vector<TracedToken> tracePastes(ArrayRef<Token> written, const PortFile& file, const PortSources& sources);
+/// Unlike `expand`, it remembers where each part of a pasted token was written.
+PasteTrace tracePastes(ArrayRef<Token> written, const PortFile& file, const PortSources& sources);
 
 }  // namespace cuvet

@@ -17,6 +17,12 @@ std::optional<std::string> pastedPrefixAt(const TokenOutline& tokens, size_t ind
   return std::nullopt;
 }
 
+bool hasCudaPiece(const TracedToken& name) {
+  return name.pieces.size() > 1 && llvm::any_of(name.pieces, [](const WrittenPiece& piece) {
+           return piece.token->text.starts_with_insensitive("cu") || isToolkitName(piece.token->text);
+         });
+}
+
 /// The macros that paste, or use one that does.
 llvm::StringSet<> pastingMacros(const PortSources& sources) {
   llvm::StringSet<> pasting;
@@ -72,7 +78,10 @@ class PastePlanner {
       if (last == tokens.size()) last = index;
       const ArrayRef<Token> written = tokens.between(index, last);
       if (llvm::none_of(written, [&](const Token& token) { return pasting_.contains(token.text); })) continue;
-      noteUses({&file, tokens[index].offset}, tracePastes(written, file, sources_));
+      const Place site = {&file, tokens[index].offset};
+      const PasteTrace trace = tracePastes(written, file, sources_);
+      noteUses(site, trace.tokens);
+      if (trace.isCutShort && llvm::any_of(trace.tokens, hasCudaPiece)) plan_.cutShort_.insert(site);
       index = last;
     }
   }
@@ -101,10 +110,7 @@ class PastePlanner {
 
   /// A name of the project's that is only ever pasted may change with its pieces, since it does so everywhere.
   bool mustStay(const TracedToken& name) {
-    const auto mayChange = [](const WrittenPiece& piece) {
-      return piece.token->text.starts_with_insensitive("cu") || isToolkitName(piece.token->text);
-    };
-    if (llvm::none_of(name.pieces, mayChange)) return false;
+    if (!hasCudaPiece(name)) return false;
     if (llvm::none_of(name.pieces, [](const WrittenPiece& piece) { return isToolkitName(piece.token->text); }))
       return true;
     if (words_.empty()) {
@@ -184,6 +190,9 @@ void translatePastedNames(Translation& file) {
                     fmt("this macro now gives `{0}` where it must give `{1}`", became, wanted), help);
       }
     }
+    if (plan.isCutShortAt(file.file, token.offset))
+      file.report("cuda-name-in-hip-build", index, Severity::Warning,
+                  "this macro expands too far for all the names that it pastes to be checked", help);
     if (file.isSettled(index)) continue;
     const auto prefix =
         file[index + 1].is("##") ? pastedPrefixAt(file.file.outline, file.inOutline(index)) : std::nullopt;

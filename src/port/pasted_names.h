@@ -23,6 +23,8 @@ class PastedNames {
   std::optional<StringRef> spellingAt(const PortFile& file, unsigned offset) const;
   /// For the macro that is used at `offset`.
   ArrayRef<Mismatch> mismatchesAt(const PortFile& file, unsigned offset) const;
+  /// Whether that macro pastes what may be CUDA's names, and was not followed to its end.
+  bool isCutShortAt(const PortFile& file, unsigned offset) const { return cutShort_.contains({&file, offset}); }
 
  private:
   friend class PastePlanner;
@@ -30,6 +32,7 @@ class PastedNames {
 
   std::map<Place, std::string> spellings_;
   std::map<Place, std::vector<Mismatch>> mismatches_;
+  std::set<Place> cutShort_;
 };
 
 }  // namespace cuvet

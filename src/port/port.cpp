@@ -70,7 +70,9 @@ class Porter {
     porting_.translated += translation.translated;
     names_.merge(translation.names);
     headers_.merge(translation.headers);
-    if (translation.usesLanes) usingLanes_.push_back(file.path);
+    usesLanes_ |= translation.usesLanes;
+    if (translation.usesLanes || translation.readsWarpSize) warpCode_.push_back(file.path);
+    if (translation.readsCapability) readingCapability_.push_back(file.path);
     if (translation.hasMarkedRegion) marked_.push_back(file.path);
     if (translation.hasConditionalEdit) porting_.conditionallyEdited.push_back(file.path);
     if (isUtf16(file.firstBytes)) wide_.push_back(file.path);
@@ -83,7 +85,7 @@ class Porter {
         fmt("include {0} first in each source, in place of the toolkit's headers; the sources were not changed",
             kCompatHeaderName));
     porting_.notShown.push_back(fmt("that each source includes {0} first", kCompatHeaderName));
-    return output_.put(kCompatHeaderName, compatibilityHeader(names_, headers_, !usingLanes_.empty(), target_),
+    return output_.put(kCompatHeaderName, compatibilityHeader(names_, headers_, usesLanes_, target_),
                        isCompatibilityHeader);
   }
 
@@ -112,7 +114,8 @@ class Porter {
     if (target_.version > hipFacts().releases().back())
       results_.remarks.push_back(fmt("the names are those of HIP {0}; {1} may have more",
                                      hipFacts().releases().back().str(), target_.version.str()));
-    doubt(usingLanes_, "that the warp functions in {0} give the same results on AMD's wavefronts");
+    doubt(warpCode_, "that the warp-level code in {0} gives the same results on AMD's wavefronts");
+    doubt(readingCapability_, "that what {0} makes of the compute capability holds for AMD's numbers");
     doubt(marked_, "that the code marked `port-off` in {0} suits AMD");
     doubt(wide_, "that {0} can be compiled: it is still UTF-16, which Clang does not read");
     doubt(output_.edited(), "that your edits to {0}, which were kept, are right");
@@ -129,7 +132,9 @@ class Porter {
   OutputFolder output_;
   std::map<std::string, std::string> names_;
   std::map<std::string, std::string> headers_;
-  Strings usingLanes_;
+  bool usesLanes_ = false;
+  Strings warpCode_;
+  Strings readingCapability_;
   Strings marked_;
   Strings wide_;
 };

@@ -150,7 +150,7 @@ class Gatherer {
     Strings folders = {parentPath(from.path)};
     if (!cudaFacts().hasHeader(name)) llvm::append_range(folders, sources_.includeFolders);
     for (const std::string& folder : folders) {
-      const std::string path = resolveLocally(name, folder);
+      std::string path = resolveLocally(name, folder);
       if (isFile(path)) return path;
     }
     return std::nullopt;

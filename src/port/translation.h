@@ -51,6 +51,9 @@ class Translation {
   std::map<std::string, std::string> headers;
   size_t translated = 0;
   bool usesLanes = false;
+  /// Whether it asks the GPU for a number that means something else on AMD.
+  bool readsCapability = false;
+  bool readsWarpSize = false;
   bool hasMarkedRegion = false;
   bool hasConditionalEdit = false;
   /// Lines to put at the top.

@@ -18,6 +18,7 @@ class VariableRepair {
     for (size_t index = 0; index < file_.tokens.size(); ++index) {
       if (file_[index].is("<<<")) convertLaunchSizes(index);
       if (!file_[index].isIdentifier()) continue;
+      noteHardwareQuery(index);
       if (isOneOf(file_[index - 1].text, {".", "->"})) {
         checkMember(index);
       } else if (!noteDeclaration(index)) {
@@ -32,6 +33,15 @@ class VariableRepair {
     StringRef type;
     bool isPointer = false;
   };
+
+  void noteHardwareQuery(size_t index) {
+    const StringRef word = file_[index].text;
+    const bool isMajor = word == "major" && isOneOf(file_[index - 1].text, {".", "->"});
+    file_.readsCapability |= isMajor || isOneOf(word, {"cudaDevAttrComputeCapabilityMajor", "cuDeviceComputeCapability",
+                                                       "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"});
+    file_.readsWarpSize |= isOneOf(word, {"warpSize", "cudaDevAttrWarpSize", "coalesced_threads"}) ||
+                           (word.starts_with("Warp") && file_[index - 2].is("cub"));
+  }
 
   bool noteDeclaration(size_t name) {
     const bool isIndirect = isOneOf(file_[name - 1].text, {"*", "&"});
