@@ -40,6 +40,8 @@ for toolchain in json.loads(listing)["toolchains"]:
 config.available_features.update(name for name in ("micromamba", "slurmd", "script", "chromium") if shutil.which(name))
 if os.path.isfile("/usr/include/re2/re2.h"):
     config.available_features.add("system-re2")
+if shutil.which("unshare") and subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode == 0:
+    config.available_features.add("mount-namespaces")
 if replay:
     config.available_features.add("replay")
 if os.geteuid() == 0:

@@ -21,13 +21,13 @@ class ProjectCopy {
     auto traced = traceUnit(edited_, unit, {});
     if (!traced) return traced.takeError();
     const Trace& trace = *(*traced)->trace;
-    if (Error error = copy(unit.command.file, trace.mainFile())) return error;
+    if (Error error = copy(unit.command.namedPath(), trace.mainFile())) return error;
     for (const Inclusion& inclusion : trace.inclusions) {
       if (inclusion.found.kind != FoundHeader::Kind::Project) continue;
       if (Error error = copy(inclusion.found.path, *inclusion.file)) return error;
     }
     CompileCommand& command = project.units.emplace_back(unit).command;
-    command.file = placeOf(command.file);
+    command.setFile(placeOf(command.namedPath()));
     for (std::string& header : command.forcedIncludes) {
       if (copied_.contains(header)) header = placeOf(header);
     }

@@ -1,34 +1,16 @@
 #include "check/confirm.h"
 
+#include "matrix/corroboration.h"
 #include "report/formats.h"
 #include "report/target_names.h"
-#include "support/files.h"
 
 namespace cuvet {
 namespace {
 
-/// Compilers differ on which line of a long statement they blame.
-constexpr unsigned kLineSlack = 3;
-
-bool bearsOut(const Cell::Cause& cause, const Finding& finding) {
-  const auto isAt = [&](const Location& location) {
-    return llvm::any_of(std::array{&cause.place, &cause.origin}, [&](const LogPlace* place) {
-      return place->file == displayPath(location.file) &&
-             llvm::AbsoluteDifference(place->line, location.line) <= kLineSlack;
-    });
-  };
-  if (isAt(finding.location) || llvm::any_of(finding.notes, [&](const Note& note) {
-        return note.text != "included from" && isAt(note.location);
-      }))
-    return true;
-  // nvcc's driver, ptxas and host_config.h name no line of the project.
-  return cause.origin.file.empty() && (finding.location.line == 0 || cause.place.file.empty());
-}
-
 class Confirmer {
  public:
   Confirmer(const Project& project, CompilerPool& pool, Results& results)
-      : project_(project), pool_(pool), results_(results) {}
+      : project_(project), pool_(pool), results_(results), files_(project.files) {}
 
   void run() {
     for (;;) {
@@ -83,8 +65,7 @@ class Confirmer {
       if (cell == nullptr) continue;
       if (cell->result == Cell::Result::Pass) withdrawn.insert(target);
       if (cell->result == Cell::Result::Unavailable) obstacle = StringRef(cell->reason).split('\n').first.str();
-      if (llvm::any_of(cell->causes, [&](const Cell::Cause& cause) { return bearsOut(cause, finding); }))
-        finding.confirmedOn.insert(target);
+      if (bearsOut(*cell, project_.targets[target], finding, files_)) finding.confirmedOn.insert(target);
     }
     results_.setAside(Explainer::CompilerPasses, finding, withdrawn);
     finding.targets -= withdrawn;
@@ -103,6 +84,7 @@ class Confirmer {
   const Project& project_;
   CompilerPool& pool_;
   Results& results_;
+  SourceFiles files_;
   std::map<std::pair<const Unit*, size_t>, Cell> cells_;
 };
 

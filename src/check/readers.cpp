@@ -91,7 +91,7 @@ Error Readers::addSources(const std::set<std::string>& sources) {
   IncludeInference inference(listProjectFiles(project_.settings.root, {}), project_.files);
   for (Unit& unit : loaded->units) {
     // Flags that were given for the selected files need not find this one's headers.
-    for (const std::string& folder : inference.foldersFor(unit.command.file))
+    for (const std::string& folder : inference.foldersFor(unit.command.namedPath()))
       appendUnique(unit.command.includeFolders, folder);
     add(added_.emplace_back(std::move(unit)));
   }

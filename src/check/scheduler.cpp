@@ -14,6 +14,7 @@ std::string describeCommand(const CompileCommand& command) {
   std::string text =
       fmt("{0} {1} {2} {3} {4} {5} {6}", command.file, static_cast<int>(command.origin), command.usesNvcc,
           command.writtenOnWindows, static_cast<int>(command.language), command.standard, command.archKeyword);
+  text += "\n" + command.link;
   for (const auto& define : command.defines)
     text += fmt("\n{0} {1} {2}", define.value.has_value(), define.name, define.value.value_or(""));
   for (const auto& option : command.options) text += fmt("\n--{0}={1}", option.name, option.value);

@@ -104,6 +104,7 @@ Expected<ExitStatus> run(Options& options) {
   if (options.statistics && !isOneOf(options.format, {"text", "json"}))
     return failure("--statistics prints text or json");
   options.run.offline = options.compile.offline;
+  options.selection.isDistrusted = true;
   auto project = loadProject(options.selection);
   if (!project) return project.takeError();
   const std::string baseline =

@@ -1,7 +1,10 @@
 #include "cli/subcommand.h"
 #include "matrix/clang_database.h"
+#include "project/location.h"
 #include "report/json.h"
 #include "support/files.h"
+#include "support/progress.h"
+#include "support/staging.h"
 
 namespace cuvet {
 namespace {
@@ -11,7 +14,17 @@ struct Options {
   std::string output = "compile_commands.json";
   std::string format;
   bool offline = false;
+  bool force = false;
 };
+
+Expected<std::string> outputPath(const Options& options, const Project& project) {
+  if (options.output == "-") return "";
+  auto path = pathToWrite(isFolder(options.output) ? options.output + "/compile_commands.json" : options.output,
+                          project.settings.root);
+  if (!path || options.force || !isFile(*path) || isClangDatabaseOfOurs(*path)) return path;
+  return failure("{0} was not written by cuvet; name another file or folder with -o, or replace it with --force",
+                 displayPath(*path));
+}
 
 Expected<ExitStatus> run(Options& options) {
   if (options.selection.targets.empty()) options.selection.targets = {"clang"};
@@ -19,18 +32,16 @@ Expected<ExitStatus> run(Options& options) {
   if (!project) return project.takeError();
   if (project->targets.size() != 1 || !project->targets.front().isClangGpu())
     return failure("compdb takes one Clang or HIP target, such as clang@19+cuda@12.4");
-  const std::string path =
-      isFolder(options.output) ? absolutePath(options.output + "/compile_commands.json") : absolutePath(options.output);
-  const bool isOurs = StringRef(llvm::expectedToOptional(readBytes(path)).value_or("")).contains(kClangDatabaseMark);
-  if (isFile(path) && !isOurs)
-    return failure("{0} was not written by cuvet; name another file or folder with -o", displayPath(path));
+  std::string path;
+  if (Error error = outputPath(options, *project).moveInto(path)) return error;
+  for (const Unanalyzed& entry : project->unreadable) notify(fmt("{0}: {1}", displayPath(entry.file), entry.reason));
   auto entries = clangDatabase(*project, options.offline);
   if (!entries) return entries.takeError();
   const size_t count = entries->size();
   const std::string text = fmt("{0:2}\n", llvm::json::Value(std::move(*entries)));
   if (options.output == "-") {
     llvm::outs() << text;
-  } else if (Error error = writeAtomically(path, text)) {
+  } else if (Error error = writeAllOrNone({{path, text}})) {
     return error;
   } else if (options.format == "json") {
     printJson(llvm::json::Object{{"file", jsonText(displayPath(path))}, {"commands", count}});
@@ -47,6 +58,7 @@ Action define(CLI::App& app) {
   app.add_option("-o,--output", options->output, "The file or folder to write, or - for standard output")
       ->capture_default_str();
   app.add_flag("--offline", options->offline, "Use only the toolkits that are installed");
+  app.add_flag("--force", options->force, "Replace a file that cuvet did not write");
   return runWithFlags(options, options->selection, run);
 }
 

@@ -1,4 +1,5 @@
 #include "cli/subcommand.h"
+#include "doctor/anonymity.h"
 #include "doctor/comparison.h"
 #include "doctor/diagnosis.h"
 #include "report/json.h"
@@ -21,7 +22,8 @@ Expected<ExitStatus> compare(const Options& options) {
   auto differences = compareReports(options.compare[0], options.compare[1]);
   if (!differences) return differences.takeError();
   json::Array entries;
-  std::vector<Strings> rows = {{"Setting", printable(options.compare[0]), printable(options.compare[1])}};
+  std::vector<Strings> rows = {
+      {"Setting", printable(anonymised(options.compare[0])), printable(anonymised(options.compare[1]))}};
   for (const auto& [key, first, second] : *differences) {
     entries.push_back(json::Object{{"key", jsonText(key)}, {"first", jsonText(first)}, {"second", jsonText(second)}});
     rows.push_back({printable(key), first.empty() ? "-" : printable(first), second.empty() ? "-" : printable(second)});

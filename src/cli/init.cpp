@@ -3,8 +3,10 @@
 #include "cli/subcommand.h"
 #include "commands/database.h"
 #include "facts/targets.h"
+#include "project/location.h"
 #include "report/json.h"
 #include "support/files.h"
+#include "support/staging.h"
 
 namespace cuvet {
 namespace {
@@ -37,9 +39,18 @@ ignore = []
 
 std::string tomlString(StringRef text) { return fmt("{0}", jsonText(text)); }
 
-Expected<ExitStatus> run(const Strings& targets, const std::string& format) {
-  const std::string path = absolutePath("cuvet.toml");
-  if (llvm::sys::fs::exists(path)) return failure("cuvet.toml exists already; edit it, or delete it first");
+struct Options {
+  Strings targets;
+  std::string format;
+  bool force = false;
+};
+
+Expected<ExitStatus> run(const Options& options) {
+  const auto& [targets, format, force] = options;
+  auto path = pathToWrite("cuvet.toml", absolutePath("."));
+  if (!path) return path.takeError();
+  if (llvm::sys::fs::exists(*path) && !force)
+    return failure("cuvet.toml exists already; edit it, or replace it with --force");
   if (Error error = expandTargets(targets).takeError()) return error;
   std::string list;
   for (const std::string& target : targets.empty() ? defaultTargets() : targets)
@@ -51,7 +62,7 @@ Expected<ExitStatus> run(const Strings& targets, const std::string& format) {
   }
   const std::string build =
       database ? "build = " + tomlString(displayPath(parentPath(*database))) : R"(# build = "build")";
-  if (Error error = writeAtomically(path, fmt(kTemplate, list, build, llvm::join(vendored, ", ")))) return error;
+  if (Error error = writeAllOrNone({{*path, fmt(kTemplate, list, build, llvm::join(vendored, ", "))}})) return error;
   if (format == "json") {
     printJson(llvm::json::Object{{"file", "cuvet.toml"}});
   } else {
@@ -61,10 +72,11 @@ Expected<ExitStatus> run(const Strings& targets, const std::string& format) {
 }
 
 Action define(CLI::App& app) {
-  auto options = std::make_shared<std::pair<Strings, std::string>>();
-  addTargetOption(app, options->first);
-  addFormatOption(app, options->second);
-  return [options](const Strings&) { return run(options->first, options->second); };
+  auto options = std::make_shared<Options>();
+  addTargetOption(app, options->targets);
+  addFormatOption(app, options->format);
+  app.add_flag("--force", options->force, "Replace the cuvet.toml that is there");
+  return [options](const Strings&) { return run(*options); };
 }
 
 const Subcommand kInit(91, "init", "Write a cuvet.toml for this project", "cuvet init --target nvcc@12.0..+gcc",

@@ -82,6 +82,7 @@ Expected<ExitStatus> run(const Options& options) {
 
 Action define(CLI::App& app) {
   auto options = std::make_shared<Options>();
+  options->selection.isDistrusted = true;
   addSelectionOptions(app, options->selection);
   addFormatOption(app, options->format, {"text", "json", "markdown"});
   addWorkOptions(app, options->run.limits, options->run.useCache);

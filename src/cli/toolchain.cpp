@@ -1,4 +1,5 @@
 #include "cli/subcommand.h"
+#include "project/location.h"
 #include "project/settings.h"
 #include "report/table.h"
 #include "support/progress.h"
@@ -43,10 +44,13 @@ void print(const std::vector<Toolchain>& toolchains, const Options& options) {
 Expected<std::vector<Toolchain>> list() {
   auto settings = findSettings(".");
   if (!settings) return settings.takeError();
+  distrustProjects({});
   std::vector<Toolchain> toolchains;
   for (const auto kind :
        {ToolchainKind::Cuda, ToolchainKind::Gcc, ToolchainKind::Clang, ToolchainKind::Hip, ToolchainKind::Dpcpp}) {
-    llvm::append_range(toolchains, discoverToolchains(kind, settings->toolchains));
+    Strings problems;
+    llvm::append_range(toolchains, discoverToolchains(kind, settings->toolchains, &problems));
+    for (const std::string& problem : problems) notify("not listed: " + problem);
   }
   return toolchains;
 }

@@ -2,6 +2,8 @@
 
 #include <llvm/Support/Path.h>
 
+#include "support/files.h"
+
 namespace cuvet {
 
 std::optional<Language> languageOf(StringRef path) {
@@ -16,6 +18,11 @@ std::optional<Language> languageOf(StringRef path) {
 bool isHeaderFile(StringRef path) {
   return isOneOf(llvm::sys::path::extension(path).lower(),
                  {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".ipp", ".tpp", ".tcc"});
+}
+
+void CompileCommand::setFile(std::string named) {
+  file = realPath(named);
+  link = file == named ? "" : std::move(named);
 }
 
 std::optional<std::string> CompileCommand::valueOf(StringRef option) const {

@@ -38,7 +38,10 @@ struct CompileCommand {
     bool operator==(const Option&) const = default;
   };
 
+  /// With links resolved.
   std::string file;
+  /// The path by which the build or the user names `file`, if a link is a part of it.
+  std::string link;
   std::string directory;
   Origin origin = Origin::Given;
   /// The compile database or log that it came from.
@@ -61,12 +64,20 @@ struct CompileCommand {
   std::vector<Arch> realArchs;
   /// "all", "all-major" or "native", in place of a list.
   std::string archKeyword;
+  /// What `-arch=sm_XX` named with no `-code`. nvcc expands that form by rules of its own.
+  std::optional<Arch> shorthandArch;
   std::vector<Option> options;
   /// For the host compiler, or the flags of a compiler other than nvcc that have no field.
   Strings hostFlags;
   /// Given to nvcc itself, which has no such option.
   Strings unknownFlags;
+  /// Options of nvcc's with a value that no release takes.
+  std::vector<Option> refusedOptions;
 
+  /// What the compiler is given. It looks for quoted includes beside this path, not beside the real one.
+  const std::string& namedPath() const { return link.empty() ? file : link; }
+  /// Sets `file` and `link` from the absolute path by which the source is named.
+  void setFile(std::string named);
   bool has(StringRef option) const { return valueOf(option).has_value(); }
   std::optional<std::string> valueOf(StringRef option) const;
   /// Spelt without its `-` or `/`, in any letter case.
@@ -75,6 +86,7 @@ struct CompileCommand {
   int effectiveStandard() const { return standard == 0 ? 17 : standard; }
   bool hasExtendedLambda() const { return has("extended-lambda") || has("expt-extended-lambda"); }
   bool hasRelocatableDeviceCode() const;
+  bool hasLinkTimeOptimization() const { return has("dlink-time-opt") || has("lto"); }
   bool hasOpenMp() const;
   bool forwardsUnknownFlags() const { return has("forward-unknown-to-host-compiler") || has("forward-unknown-opts"); }
 

@@ -6,10 +6,29 @@
 #include <re2/re2.h>
 
 #include "commands/flag_parser.h"
+#include "commands/shell_tokens.h"
 #include "support/files.h"
 
 namespace cuvet {
 namespace {
+
+Strings splitWith(llvm::cl::TokenizerCallback tokenize, StringRef line) {
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char*> words;
+  tokenize(line, saver, words, false);
+  return {words.begin(), words.end()};
+}
+
+/// The flags that an assignment among `launcher` has nvcc add to its own.
+Strings flagsFromVariable(ArrayRef<std::string> launcher, StringRef name) {
+  for (const StringRef word : llvm::reverse(launcher)) {
+    if (word.split('=').first == name) return splitCommandLine(word.split('=').second);
+  }
+  return {};
+}
+
+}  // namespace
 
 std::string programName(StringRef path) {
   std::string name = llvm::sys::path::filename(path, llvm::sys::path::Style::windows).lower();
@@ -17,12 +36,14 @@ std::string programName(StringRef path) {
   return name;
 }
 
-/// Where the compiler stands: after variable assignments and launchers such as ccache or `cmake -E env`.
 size_t compilerPosition(ArrayRef<std::string> arguments) {
   const auto* known =
       llvm::find_if(arguments, [](StringRef word) { return !word.contains('=') && isCompilerName(word); });
-  const auto* firstSource = llvm::find_if(
-      arguments, [](StringRef word) { return languageOf(word) || startsWithAny(word, {"-I", "-D", "-c"}); });
+  // A launcher has flags of its own, as in `env -C folder`, `srun -c 4` and `cmake -E __run_co_compile --source=a.cu`.
+  const auto* firstSource = llvm::find_if(arguments, [](StringRef word) {
+    return (languageOf(word) && !word.contains('=')) || startsWithAny(word, {"-D", "-ccbin", "--compiler-bindir"}) ||
+           (word.starts_with("-I") && word != "-I{}");
+  });
   if (known < firstSource) return known - arguments.begin();
   const auto isLauncher = [](StringRef word) {
     return (word.contains('=') && !word.starts_with("-")) ||
@@ -30,8 +51,6 @@ size_t compilerPosition(ArrayRef<std::string> arguments) {
   };
   return llvm::find_if_not(arguments, isLauncher) - arguments.begin();
 }
-
-}  // namespace
 
 bool isWindowsPath(StringRef path) {
   return (path.size() > 2 && llvm::isAlpha(path[0]) && path[1] == ':' && StringRef("/\\").contains(path[2])) ||
@@ -49,18 +68,14 @@ bool isCompilerName(StringRef program) {
 }
 
 std::string resolveLocally(StringRef written, StringRef directory) {
-  return joinPath(directory, llvm::sys::path::convert_to_slash(written, llvm::sys::path::Style::windows));
+  return resolveDots(directory, llvm::sys::path::convert_to_slash(written, llvm::sys::path::Style::windows));
 }
 
 Strings splitCommandLine(StringRef line) {
-  static const RE2 kWindows(R"((?i)(^|[\s"=]|[-/]I)[a-z]:\\|^\S+\.exe\b|[-/]I"?\.\.\\)", RE2::Latin1);
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::SmallVector<const char*> words;
-  const bool isWindows = RE2::PartialMatch({line.data(), line.size()}, kWindows);
-  (isWindows ? llvm::cl::TokenizeWindowsCommandLine : llvm::cl::TokenizeGNUCommandLine)(line, saver, words, false);
-  return {words.begin(), words.end()};
+  return isWindowsLine(line) ? splitWindowsCommandLine(line) : splitWith(llvm::cl::TokenizeGNUCommandLine, line);
 }
+
+Strings splitWindowsCommandLine(StringRef line) { return splitWith(llvm::cl::TokenizeWindowsCommandLine, line); }
 
 Expected<Strings> applyFlags(CompileCommand& command, ArrayRef<std::string> flags, const PathResolver& resolve) {
   return FlagParser(command, resolve).parse(flags);
@@ -79,7 +94,11 @@ Expected<std::vector<CompileCommand>> parseCommandLine(ArrayRef<std::string> arg
                             StringRef(shared.compiler).ends_with_insensitive(".exe") ||
                             isOneOf(name, {"cl", "clang-cl"});
   FlagParser parser(shared, resolve);
-  auto sources = parser.parse(arguments.drop_front(position + 1));
+  const auto launcher = arguments.take_front(shared.usesNvcc ? position : 0);
+  Strings flags = flagsFromVariable(launcher, "NVCC_PREPEND_FLAGS");
+  llvm::append_range(flags, arguments.drop_front(position + 1));
+  llvm::append_range(flags, flagsFromVariable(launcher, "NVCC_APPEND_FLAGS"));
+  auto sources = parser.parse(flags);
   if (!sources) return sources.takeError();
   for (const std::string& source : *sources) {
     CompileCommand& command = commands.emplace_back(shared);

@@ -10,8 +10,13 @@ using PathResolver = std::function<std::string(StringRef written, StringRef dire
 /// Resolves against the directory, and reads backslashes as separators.
 std::string resolveLocally(StringRef written, StringRef directory);
 
-/// Splits as the shell that the line was written for would.
+/// Splits an options file or a list of flags into words, as its system would. Nothing in it is an operator.
 Strings splitCommandLine(StringRef line);
+Strings splitWindowsCommandLine(StringRef line);
+/// In lower case, without its folder and `.exe`.
+std::string programName(StringRef path);
+/// Where the compiler stands: after variable assignments and launchers such as ccache or `cmake -E env`.
+size_t compilerPosition(ArrayRef<std::string> arguments);
 bool isWindowsPath(StringRef path);
 /// Whether the program is nvcc, GCC, Clang, MSVC or one of their usual wrappers.
 bool isCompilerName(StringRef program);

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <llvm/Support/Path.h>
+
 #include "support/files.h"
 
 namespace cuvet {
@@ -77,8 +79,6 @@ constexpr auto kHostOptions = std::to_array<HostOption>({
     {"-MF", Role::Output},
     {"-MT", Role::Output},
     {"-MQ", Role::Output},
-    {"-Fo", Role::Output},
-    {"-Fd", Role::Output},
     {"-Xclang", Role::Output},
     {"-Xlinker", Role::Output},
     {"-L", Role::Output},
@@ -87,7 +87,8 @@ constexpr auto kHostOptions = std::to_array<HostOption>({
 });
 
 bool isSourceFile(StringRef word) {
-  return languageOf(word) && !word.starts_with("-") && !startsWithAny(word, {"/Fo", "/Fd", "/D", "/FI"});
+  return languageOf(word) && !word.starts_with("-") &&
+         !startsWithAny(word, {"/Fo", "/Fd", "/D", "/FI", "/Tp", "/Tc", "/Yc"});
 }
 
 /// `/EHsc` as opposed to `/home/me/a.o`.
@@ -95,21 +96,35 @@ bool isMsvcFlag(StringRef word) {
   return word.starts_with("/") && !word.drop_front().split(':').first.contains('/') && !isFile(word);
 }
 
+/// A file that is named among the flags, and is neither a source by its extension nor for the linker.
+bool isOtherInput(StringRef word) {
+  if (word.starts_with("-") || isMsvcFlag(word) ||
+      (startsWithAny(word, {"/I", "/D", "/F", "/T", "/Y"}) && !isFile(word)))
+    return false;
+  return !isOneOf(llvm::sys::path::extension(word), {"", ".o", ".obj", ".a", ".lib", ".so"});
+}
+
 }  // namespace
 
 Expected<Strings> FlagParser::parse(ArrayRef<std::string> flags) {
   Words rest(flags.begin(), flags.end());
+  Strings otherInputs;
   while (!rest.empty()) {
     const std::string flag = std::move(rest.front());
     rest.pop_front();
     if (flag.starts_with("@")) {
       if (Error error = readOptionsFile(flag.substr(1), rest)) return error;
-    } else if (isSourceFile(flag) || (flag.starts_with("/") && languageOf(flag) && isFile(flag)) ||
-               (language_ && isHeaderFile(flag) && !flag.starts_with("-"))) {
+    } else if (isSourceFile(flag) || (flag.starts_with("/") && languageOf(flag) && isFile(flag))) {
       sources_.push_back(resolve_(flag, command_.directory));
+    } else if (isOtherInput(flag)) {
+      otherInputs.push_back(resolve_(flag, command_.directory));
     } else if (Error error = command_.usesNvcc ? parseNvccFlag(flag, rest) : parseHostFlag(flag, rest)) {
       return error;
     }
+  }
+  // `-x` makes a source of a file of any name, and nvcc takes it after the file too.
+  for (const std::string& input : otherInputs) {
+    if (language_ && (isHeaderFile(input) || (sources_.empty() && isFile(input)))) sources_.push_back(input);
   }
   if (shorthandArch_) appendUnique(command_.virtualArchs, *shorthandArch_);
   if (shorthandArch_ && impliesCode_ && !hasCodeOption_) appendUnique(command_.realArchs, *shorthandArch_);
@@ -143,10 +158,28 @@ Error FlagParser::parseNvccFlag(const std::string& flag, Words& rest) {
   return Error::success();
 }
 
+bool FlagParser::takeMsvcFlag(const std::string& flag, Words& rest) {
+  const StringRef name = StringRef(flag).drop_front();
+  if (isOneOf(name, {"MT", "MTd"})) {
+    command_.hostFlags.push_back(flag);
+    return true;
+  }
+  if (isOneOf(name, {"Fo:", "Fd:"}) && !rest.empty()) rest.pop_front();
+  if (startsWithAny(name, {"Tp", "Tc"})) {
+    language_ = name.starts_with("Tp") ? Language::Cxx : Language::C;
+    if (name.size() > 2) rest.push_front(name.drop_front(2).str());
+  }
+  return startsWithAny(name, {"Fo", "Fd", "Tp", "Tc"});
+}
+
 Error FlagParser::parseHostFlag(const std::string& flag, Words& rest) {
+  if (flag.starts_with("@")) return readOptionsFile(flag.substr(1), rest);
   const bool slashed = flag.starts_with("/") && (command_.writtenOnWindows || command_.usesNvcc || isMsvcFlag(flag));
   if (!slashed && !flag.starts_with("-")) return Error::success();
   const std::string dashed = "-" + flag.substr(1);
+  const bool isForMsvc = slashed || isOneOf(programName(command_.compiler), {"cl", "clang-cl"}) ||
+                         (command_.usesNvcc && command_.writtenOnWindows);
+  if (isForMsvc && takeMsvcFlag(flag, rest)) return Error::success();
   for (const HostOption& option : kHostOptions) {
     if (!dashed.starts_with(option.prefix) || dashed.starts_with("-openmp")) continue;
     std::string value = dashed.substr(option.prefix.size());

@@ -22,6 +22,8 @@ class FlagParser {
 
   Error parseNvccFlag(const std::string& flag, Words& rest);
   Error parseHostFlag(const std::string& flag, Words& rest);
+  /// Handles the flags that cl reads otherwise than GCC would. Returns whether this is one.
+  bool takeMsvcFlag(const std::string& flag, Words& rest);
   Error apply(NvccOption::Role role, StringRef name, StringRef value, Words& rest);
   Error applyArchitecture(StringRef option, StringRef value);
   Error applyStandard(StringRef value);

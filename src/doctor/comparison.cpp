@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "doctor/anonymity.h"
 #include "doctor/diagnosis.h"
 #include "support/files.h"
 
@@ -63,7 +64,8 @@ Expected<std::vector<Difference>> compareReports(const std::string& first, const
     Difference difference{key, value, (*b)[key]};
     if (StringRef(key).contains_insensitive("flags"))
       difference = {key, wordsOnlyIn(value, (*b)[key]), wordsOnlyIn((*b)[key], value)};
-    if (difference.first != difference.second && rankOf(key)) differences.push_back(std::move(difference));
+    if (difference.first != difference.second && rankOf(key))
+      differences.push_back({key, anonymised(difference.first), anonymised(difference.second)});
   }
   llvm::stable_sort(differences,
                     [](const Difference& x, const Difference& y) { return rankOf(x.key) < rankOf(y.key); });

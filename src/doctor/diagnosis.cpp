@@ -4,6 +4,7 @@
 
 #include "commands/command_line.h"
 #include "commands/database.h"
+#include "doctor/anonymity.h"
 #include "doctor/gpu_code.h"
 #include "facts/knowledge.h"
 #include "facts/limits.h"
@@ -15,6 +16,11 @@
 namespace cuvet {
 namespace {
 
+/// These values hold no text of the machine's, so a user named `nvidia` or `gcc` is not masked in them.
+bool isInOurOwnWords(StringRef key) {
+  return isOneOf(key, {"host.compiler", "test_kernel", "nvcc.all"}) || startsWithAny(key, {"gpu.", "binary."});
+}
+
 class Doctor {
  public:
   explicit Doctor(const DoctorRequest& request) : request_(request), survey_(diagnosis_.survey) {
@@ -22,14 +28,17 @@ class Doctor {
   }
 
   Expected<Diagnosis> run() {
+    // No probe runs without one, and every tool would seem to be missing.
+    if (Error error = TemporaryFolder::create().takeError()) return error;
     if (Error error = request_.build.empty() ? Error::success() : readBuild()) return error;
     if (!request_.binary.empty()) {
       if (Error error = judgeBinary()) return error;
     } else {
       judgeToolchain();
     }
-    for (std::string& value : llvm::make_second_range(survey_)) value = anonymised(value);
-    for (Diagnosis::Problem& problem : diagnosis_.problems) problem.message = anonymised(problem.message);
+    for (auto& [key, value] : survey_) {
+      if (!isInOurOwnWords(key)) value = anonymised(value);
+    }
     return diagnosis_;
   }
 
@@ -78,10 +87,10 @@ class Doctor {
   }
 
   void judgeToolchain() {
-    const auto release = value("nvcc.path").empty()
-                             ? std::nullopt
-                             : llvm::expectedToOptional(askVersion(ToolchainKind::Cuda, value("nvcc.path")));
-    if (!release) return report("nvcc-not-found", "there is no working nvcc on PATH");
+    if (value("nvcc.path").empty()) return report("nvcc-not-found", "there is no working nvcc on PATH");
+    auto release = askVersion(ToolchainKind::Cuda, value("nvcc.path"));
+    if (!release)
+      return report("nvcc-not-found", "there is no working nvcc on PATH: " + anonymised(toString(release.takeError())));
     survey_["nvcc.version"] = release->str();
     const ReleaseLimits& limits = limitsOf(*release);
     const bool isClang = StringRef(hostCompiler()).contains("clang");
@@ -91,11 +100,11 @@ class Doctor {
       if (limits.known && !(isClang ? limits.clang : limits.gcc).contains(*host))
         report("unsupported-host-compiler", fmt("CUDA {0} refuses {1}", release->str(), value("host.compiler")));
     }
-    if (const auto home = Version::parse(value("cuda_home.version")); home && home != release) {
+    if (const auto home = Version::parse(value("cuda_home.version")); home && home != *release) {
       report("nvcc-not-found", fmt("CUDA_HOME is CUDA {0}, but the nvcc that wins is {1}", home->str(), release->str()),
              false);
     }
-    if (const auto torch = Version::parse(value("torch.cuda")); torch && torch != release) {
+    if (const auto torch = Version::parse(value("torch.cuda")); torch && torch != *release) {
       report("torch-cuda-mismatch",
              fmt("PyTorch was built for CUDA {0}, and nvcc is {1}", torch->str(), release->str()),
              torch->major != release->major);
@@ -131,27 +140,36 @@ class Doctor {
     }
   }
 
-  void compileKernel() {
-    const auto scratch = llvm::expectedToOptional(TemporaryFolder::create());
-    if (!scratch ||
-        errorToBool(writeAtomically(*scratch / "probe.cu",
-                                    "#include <functional>\n__global__ void probe(float* p) { *p = sqrtf(*p); }\n")))
-      return;
-    auto result = runProcess(
+  Expected<ProcessResult> runNvccOnKernel() const {
+    auto scratch = TemporaryFolder::create();
+    if (!scratch) return scratch.takeError();
+    if (Error error = writeAtomically(*scratch / "probe.cu",
+                                      "#include <functional>\n__global__ void probe(float* p) { *p = sqrtf(*p); }\n"))
+      return error;
+    return runProcess(
         {value("nvcc.path"), "-ccbin", hostCompiler(), "-c", *scratch / "probe.cu", "-o", *scratch / "probe.o"}, 120);
-    const std::string output = result ? result->output : toString(result.takeError());
-    const bool compiled = result && result->succeeded();
+  }
+
+  void compileKernel() {
+    auto result = runNvccOnKernel();
+    if (!result) {
+      diagnosis_.problems.push_back({"", "nvcc could not be tried: " + anonymised(toString(result.takeError())),
+                                     "make room in the temporary folder, or point TMPDIR at another"});
+      return;
+    }
+    const bool compiled = result->succeeded();
     survey_["test_kernel"] = compiled ? "compiles" : "fails";
     if (compiled) return;
     LogReader reader;
-    reader.feed(output);
+    reader.feed(result->output);
     const Log log = llvm::expectedToOptional(reader.finish()).value_or(Log());
     const std::vector<Cause> causes = findCauses(log, Environment::readFrom(log));
     const Cause cause =
         causes.empty() ? Cause{.help = "run nvcc on an empty .cu file to see why", .message = "nvcc gave no reason"}
                        : causes.front();
     if (llvm::none_of(diagnosis_.problems, [&](const auto& known) { return known.rule == cause.rule; })) {
-      diagnosis_.problems.push_back({cause.rule, "a tiny kernel does not compile: " + cause.message, cause.help});
+      diagnosis_.problems.push_back(
+          {cause.rule, "a tiny kernel does not compile: " + anonymised(cause.message), cause.help});
     }
   }
 

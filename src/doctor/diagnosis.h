@@ -35,7 +35,4 @@ Expected<Diagnosis> diagnose(const DoctorRequest& request);
 /// Asks the driver, compilers and tools on this machine about themselves, each within a time limit.
 Survey surveyMachine();
 
-/// Without the user's home folder, user name and host name.
-std::string anonymised(std::string text);
-
 }  // namespace cuvet

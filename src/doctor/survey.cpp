@@ -1,8 +1,4 @@
-#include <pwd.h>
-#include <unistd.h>
-
-#include <re2/re2.h>
-
+#include "doctor/anonymity.h"
 #include "doctor/diagnosis.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -43,24 +39,11 @@ Survey surveyMachine() {
   Strings toolkits;
   for (const Toolchain& toolkit : discoverToolchains(ToolchainKind::Cuda, {})) {
     if (toolkit.managed || toolkit.compiler.empty()) continue;
-    toolkits.push_back(fmt("{0} in {1} ({2})", toolkit.version.str(), toolkit.root, toolkit.origin));
+    toolkits.push_back(fmt("{0} in {1} ({2})", toolkit.version.str(), anonymised(toolkit.root), toolkit.origin));
     if (toolkit.origin == "CUDA_HOME") survey["cuda_home.version"] = toolkit.version.str();
   }
   if (!toolkits.empty()) survey["nvcc.all"] = llvm::join(toolkits, "; ");
   return survey;
-}
-
-std::string anonymised(std::string text) {
-  if (const std::string home = environment("HOME").value_or(""); home.size() > 1)
-    RE2::GlobalReplace(&text, RE2::QuoteMeta(home) + R"(\b)", "~");
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  const passwd* user = getpwuid(getuid());
-  for (const auto& [name, mask] :
-       {std::pair<std::string, const char*>{user != nullptr ? user->pw_name : "", "<user>"}, {host.data(), "<host>"}}) {
-    if (!name.empty()) RE2::GlobalReplace(&text, fmt(R"(\b{0}\b)", RE2::QuoteMeta(name)), mask);
-  }
-  return text;
 }
 
 }  // namespace cuvet

@@ -81,7 +81,7 @@ Error parseUnit(const Trace& trace, const Dialect& dialect, const ParseRequest& 
                 llvm::function_ref<void(const ParsedUnit&)> inspect) {
   ParsedUnit unit(trace, request.pass, dialect);
   DiagnosticRecorder recorder(unit.diagnostics);
-  auto compiler = makeCompiler(dialect, trace.mainFile().path, recorder);
+  auto compiler = makeCompiler(dialect, trace.passes.command().namedPath(), recorder);
   if (!compiler) return compiler.takeError();
   clang::PreprocessorOptions& options = (*compiler)->getPreprocessorOpts();
   unit.preamble = request.preamble;
@@ -97,7 +97,7 @@ Error parseUnit(const Trace& trace, const Dialect& dialect, const ParseRequest& 
       options.Includes.push_back(inclusion.found.path);
   }
   for (const FileTrace& file : trace.projectFiles())
-    substituteFile(**compiler, file.source->path, rewriteForPass(trace, file, request.pass));
+    substituteFile(**compiler, file.openedAs, rewriteForPass(trace, file, request.pass));
   ParseAction action(unit, request, inspect);
   (*compiler)->ExecuteAction(action);
   return unit.sema != nullptr

@@ -45,16 +45,15 @@ HeaderSearch::HeaderSearch(const CompileCommand& command, const MachineHeaders& 
   for (const std::string& folder : command.systemFolders) sort(folder, true);
 }
 
-std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, const SourceFile* includer,
-                                                     bool next) const {
+std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, StringRef includer, bool next) const {
   const auto within = [&](ArrayRef<std::string> folders) {
     for (const std::string& folder : folders) {
       std::string path = header.name.starts_with("/") ? header.name : folder + "/" + header.name;
-      if (files_.exists(path) && !(next && realPath(path) == includer->path)) return path;
+      if (files_.exists(path) && !(next && realPath(path) == realPath(includer))) return path;
     }
     return std::string();
   };
-  std::string path = header.angled || includer == nullptr ? "" : within(parentPath(includer->path));
+  std::string path = header.angled || includer.empty() ? "" : within(parentPath(includer));
   if (path.empty()) path = within(projectFolders);
   if (!path.empty()) return FoundHeader{Kind::Project, path, header.name};
   if (cudaFacts().hasHeader(header.name))
@@ -69,13 +68,13 @@ std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, c
   return std::nullopt;
 }
 
-FoundHeader HeaderSearch::find(const HeaderName& header, const SourceFile* includer, bool next) const {
+FoundHeader HeaderSearch::find(const HeaderName& header, StringRef includer, bool next) const {
   if (auto found = findExactly(header, includer, next)) return *found;
   const std::string slashed = llvm::sys::path::convert_to_slash(header.name, llvm::sys::path::Style::windows);
   if (auto found = slashed != header.name ? findExactly({slashed, header.angled}, includer, next) : std::nullopt)
     return *found;
   Strings folders = projectFolders;
-  if (includer != nullptr && !header.angled) folders.insert(folders.begin(), parentPath(includer->path));
+  if (!includer.empty() && !header.angled) folders.insert(folders.begin(), parentPath(includer));
   for (const std::string& folder : folders) {
     const auto path = findIgnoringCase(folder + "/" + slashed);
     if (path && files_.exists(*path) && !next)

@@ -45,14 +45,15 @@ class HeaderSearch {
  public:
   HeaderSearch(const CompileCommand& command, const MachineHeaders& machine, SourceFiles& files);
 
-  FoundHeader find(const HeaderName& header, const SourceFile* includer, bool next = false) const;
+  /// `includer` is the path by which the including file was opened, links and all. It may be empty.
+  FoundHeader find(const HeaderName& header, StringRef includer, bool next = false) const;
 
   /// The command's folders, without those of whichever toolkit it was written for.
   Strings projectFolders;
   Strings externalFolders;
 
  private:
-  std::optional<FoundHeader> findExactly(const HeaderName& header, const SourceFile* includer, bool next) const;
+  std::optional<FoundHeader> findExactly(const HeaderName& header, StringRef includer, bool next) const;
 
   const MachineHeaders& machine_;
   SourceFiles& files_;

@@ -13,12 +13,12 @@ constexpr size_t kDirectiveLimit = 20'000'000;
 
 class FileScope : public MacroTable::View {
  public:
-  FileScope(const Trace& trace, size_t pass, PassSet candidates, const HeaderSearch& search, const SourceFile& file)
-      : View(trace.macros, pass, std::move(candidates)), passes_(trace.passes), search_(search), file_(file) {}
+  FileScope(const Trace& trace, size_t pass, PassSet candidates, const HeaderSearch& search, StringRef path)
+      : View(trace.macros, pass, std::move(candidates)), passes_(trace.passes), search_(search), path_(path) {}
 
   Truth hasInclude(const HeaderName& header) override {
     consultedTarget = true;
-    const FoundHeader found = search_.find(header, &file_);
+    const FoundHeader found = search_.find(header, path_);
     PassSet having = found.path.empty() ? PassSet() : passes_.all();
     if (found.kind == Found::Toolkit) having = passes_.having(cudaFacts(), cudaFacts().releasesWithHeader(found.name));
     if (found.kind == Found::Windows) having = passes_.windows;
@@ -34,7 +34,7 @@ class FileScope : public MacroTable::View {
  private:
   const Passes& passes_;
   const HeaderSearch& search_;
-  const SourceFile& file_;
+  StringRef path_;
 };
 
 class Walker {
@@ -46,7 +46,8 @@ class Walker {
     const CompileCommand& command = trace_.passes.command();
     auto main = files_.get(command.file);
     if (!main) return main.takeError();
-    record(*main, false);
+    record(*main, false, command.namedPath());
+    openPaths_.push_back(command.namedPath());
     const State everywhere{trace_.passes.all(), {}};
     for (const auto& define : command.defines) {
       if (define.value) trace_.visibility.define(define.name, everywhere.live);
@@ -69,19 +70,19 @@ class Walker {
     State waiting;
   };
 
-  FileTrace& record(const SourceFile& file, bool external) {
+  void record(const SourceFile& file, bool external, const std::string& path) {
     const auto [entry, isNew] = trace_.files.try_emplace(&file);
+    if (!isNew) return;
     const size_t regions = file.directives.size() + 1;
-    if (isNew)
-      entry->second = {&file, external, std::vector<PassSet>(regions), std::vector<PassSet>(regions),
-                       std::vector<bool>(regions)};
-    return entry->second;
+    entry->second = {&file, external, std::vector<PassSet>(regions), std::vector<PassSet>(regions),
+                     std::vector<bool>(regions)};
+    entry->second.openedAs = path;
   }
 
   /// Calls `visit` once for each group of `passes` that macros cannot tell apart.
-  void forEachView(const SourceFile& file, PassSet passes, llvm::function_ref<void(FileScope&)> visit) {
+  void forEachView(PassSet passes, llvm::function_ref<void(FileScope&)> visit) {
     while (!passes.empty()) {
-      FileScope scope(trace_, passes.first(), passes, search_, file);
+      FileScope scope(trace_, passes.first(), passes, search_, openPaths_.back());
       visit(scope);
       passes -= scope.agreeing;
     }
@@ -93,7 +94,7 @@ class Walker {
     if (!directive.hasCondition()) return std::exchange(waiting, {});
     Decision now;
     const std::vector<Token> condition = directive.condition();
-    forEachView(file, waiting.live, [&](FileScope& scope) {
+    forEachView(waiting.live, [&](FileScope& scope) {
       const Truth truth = evaluate(condition, scope);
       now.targeted |= scope.consultedTarget;
       for (const StringRef macro : scope.unseenVersionMacros) now.withoutVersionHeader[macro] |= scope.agreeing;
@@ -127,7 +128,7 @@ class Walker {
     if (const auto header = HeaderName::parse(directive.tokens))
       return include(file, &directive, *header, state, depth);
     std::vector<std::pair<HeaderName, PassSet>> headers;
-    forEachView(file, state.live, [&](FileScope& scope) {
+    forEachView(state.live, [&](FileScope& scope) {
       if (const auto header = HeaderName::parse(expand(directive.tokens, scope)))
         headers.emplace_back(*header, scope.agreeing);
     });
@@ -140,7 +141,8 @@ class Walker {
 
   Error include(const SourceFile& from, const Directive* directive, const HeaderName& header, const State& state,
                 unsigned depth) {
-    const FoundHeader found = search_.find(header, &from, directive != nullptr && directive->keyword == "include_next");
+    const FoundHeader found =
+        search_.find(header, openPaths_.back(), directive != nullptr && directive->keyword == "include_next");
     if (found.kind == Found::Toolkit) trace_.visibility.include(cudaFacts(), found.name, state.live);
     if (found.kind == Found::Standard) trace_.visibility.include(libstdcxxFacts(), found.name, state.live);
     if (found.kind == Found::Windows) trace_.visibility.include(mingwFacts(), found.name, state.live);
@@ -153,7 +155,7 @@ class Walker {
       file = &*source;
     }
     const bool fromExternal = trace_.files[&from].external;
-    const auto [known, isNew] = inclusions_.try_emplace({directive, header.name}, trace_.inclusions.size());
+    const auto [known, isNew] = inclusions_.try_emplace({directive, header.name, file}, trace_.inclusions.size());
     if (isNew) trace_.inclusions.push_back({&from, directive, header, found, file});
     trace_.inclusions[known->second].passes |= state.live;
     if (file == nullptr) return Error::success();
@@ -161,9 +163,13 @@ class Walker {
       return failure("includes nest more than {0} deep at {1}; is an include guard missing?", kIncludeDepthLimit,
                      displayPath(file->path));
     }
-    record(*file, found.kind == Found::External || (fromExternal && !header.angled));
+    record(*file, found.kind == Found::External || (fromExternal && !header.angled), found.path);
     const PassSet live = state.live - includedOnce_[file];
-    return live.empty() ? Error::success() : walk(*file, {live, live & state.doubtful, state.targeted}, depth + 1);
+    if (live.empty()) return Error::success();
+    openPaths_.push_back(found.path);
+    Error error = walk(*file, {live, live & state.doubtful, state.targeted}, depth + 1);
+    openPaths_.pop_back();
+    return error;
   }
 
   Error walk(const SourceFile& file, State state, unsigned depth) {
@@ -199,7 +205,9 @@ class Walker {
   const HeaderSearch& search_;
   SourceFiles& files_;
   std::map<const SourceFile*, PassSet> includedOnce_;
-  std::map<std::pair<const Directive*, std::string>, size_t> inclusions_;
+  std::map<std::tuple<const Directive*, std::string, const SourceFile*>, size_t> inclusions_;
+  /// The path by which each file of the include stack was opened.
+  Strings openPaths_;
   size_t directivesRead_ = 0;
 };
 

@@ -56,6 +56,8 @@ struct FileTrace {
   /// Whether each of those stretches is inside an arm that asks about the target, here or around the #include.
   std::vector<bool> targeted;
   std::map<unsigned, Decision> decisions;
+  /// The path by which it was first opened. Its quoted includes are looked for beside that, even if it is a link.
+  std::string openedAs;
 
   const PassSet& liveAt(unsigned offset) const { return live[source->directivesBefore(offset)]; }
   /// The passes that surely reach `directive`.

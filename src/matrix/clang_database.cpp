@@ -4,9 +4,25 @@
 #include "matrix/real_command.h"
 #include "project/traced_unit.h"
 #include "report/json.h"
+#include "support/files.h"
 #include "support/progress.h"
 
 namespace cuvet {
+namespace {
+
+/// The `output` of each entry, by which cuvet knows its own database. Clang's reader refuses keys that it does not
+/// know.
+constexpr const char* kMark = "written-by-cuvet-compdb.o";
+
+}  // namespace
+
+bool isClangDatabaseOfOurs(const std::string& path) {
+  const auto document = llvm::expectedToOptional(readJson(path));
+  const llvm::json::Array* entries = document ? document->getAsArray() : nullptr;
+  return entries != nullptr && !entries->empty() && llvm::all_of(*entries, [](const llvm::json::Value& entry) {
+           return entry.getAsObject() != nullptr && entry.getAsObject()->getString("output") == kMark;
+         });
+}
 
 Expected<llvm::json::Array> clangDatabase(Project& project, bool offline) {
   auto system = systemIncludeFolders();
@@ -31,8 +47,8 @@ Expected<llvm::json::Array> clangDatabase(Project& project, bool offline) {
     std::ranges::replace(words, std::string("-fsyntax-only"), std::string("-c"));
     if (unit.command.language == Language::Cuda) words.insert(words.end() - 1, "--cuda-host-only");
     entries.push_back(llvm::json::Object{{"directory", jsonText(unit.command.directory)},
-                                         {"file", jsonText(unit.command.file)},
-                                         {"output", kClangDatabaseMark},
+                                         {"file", jsonText(unit.command.namedPath())},
+                                         {"output", kMark},
                                          {"arguments", llvm::json::Array(llvm::map_range(words, jsonText))}});
   }
   return entries;

@@ -6,9 +6,8 @@
 
 namespace cuvet {
 
-/// The `output` of each entry, by which cuvet knows its own database. Clang's reader refuses keys that it does not
-/// know.
-constexpr const char* kClangDatabaseMark = "written-by-cuvet-compdb.o";
+/// Whether the file is a database all of whose entries clangDatabase made.
+bool isClangDatabaseOfOurs(const std::string& path);
 
 /// The project's commands for its one target, which is Clang, as clangd and clang-tidy read them.
 Expected<llvm::json::Array> clangDatabase(Project& project, bool offline);

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "frontend/dialect.h"
+#include "support/distrust.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "support/progress.h"
@@ -31,6 +32,33 @@ std::optional<std::string> accidentIn(const ProcessResult& result) {
   }
   if (result.status == 128 + 9 || (result.status < 0 && !StringRef(result.output).contains("Segmentation")))
     return Cell::kStopped.str() + "killed";
+  return std::nullopt;
+}
+
+/// Compilers have many ways to fail for want of room, and some name no cause.
+Error checkRoomIn(const TemporaryFolder& scratch) {
+  constexpr size_t kRoom = size_t{64} << 10;
+  std::error_code code;
+  llvm::raw_fd_ostream probe(scratch / "room", code);
+  if (!code) {
+    probe << std::string(kRoom, ' ');
+    probe.close();
+    code = probe.error();
+    probe.clear_error();
+  }
+  if (!code) return Error::success();
+  return failure("{0}the temporary folder {1} cannot be written: {2}", Cell::kStopped, parentPath(scratch.path()),
+                 code.message());
+}
+
+/// nvcc hands its arguments to a shell: paths and macros within double quotes, and its tools' flags as they are.
+std::optional<std::string> shellCodeIn(const std::vector<Strings>& commands) {
+  static const RE2 kCode(R"re(`|\$\(|\n|^-(Xcompiler|-[\w-]+)=.*([;&|<>$"']|\\[^,])|^[^-].*"|^-I.*"|\\.*[;&|])re",
+                         RE2::Latin1);
+  for (const Strings& command : commands) {
+    const auto word = llvm::find_if(command, [](const std::string& one) { return RE2::PartialMatch(one, kCode); });
+    if (word != command.end()) return *word;
+  }
   return std::nullopt;
 }
 
@@ -64,6 +92,7 @@ Expected<std::string> runCommands(std::vector<Strings> commands, bool preprocess
     if (!result) return result.takeError();
     addDependencies(inputs);
     if (result->succeeded()) continue;
+    if (Error error = checkRoomIn(*scratch)) return error;
     if (const auto accident = accidentIn(*result)) return failure("{0}", *accident);
     // Warnings can be long, so the part that is kept starts near the first error.
     const StringRef output = result->output;
@@ -146,12 +175,17 @@ std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> request
         continue;
       }
       // nvcc hands its file names to a shell, within double quotes.
-      if (target.isNvcc() && unit->command.file.find_first_of("\"`$\\") != std::string::npos) {
+      if (target.isNvcc() && unit->command.namedPath().find_first_of("\"`$\\") != std::string::npos) {
         plan.cell.reason = "nvcc cannot take a path with a quotation mark, backquote, dollar sign or backslash in it";
         continue;
       }
       plan.preprocessesWithGcc = target.isNvcc() && target.host == Host::Gcc;
       plan.commands = realCommands(trace, (*traced)->search, target, *toolset, options_.depth);
+      if (const auto code = target.isNvcc() && distrustsAnything() ? shellCodeIn(plan.commands) : std::nullopt) {
+        plan.cell.reason = fmt("nvcc would hand {0} to a shell, which could run any program", *code);
+        plan.commands.clear();
+        continue;
+      }
       // The trace notices what the compiler's own list cannot: a header that was missing, or now comes first.
       plan.key = toolset->identity + llvm::join(toolset->toolkit.libraries, " ") +
                  environment("NVCC_PREPEND_FLAGS").value_or("") + environment("NVCC_APPEND_FLAGS").value_or("");

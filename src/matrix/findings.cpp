@@ -9,12 +9,7 @@ namespace cuvet {
 namespace {
 
 void addFailure(const Cell& cell, size_t target, Results& results) {
-  LogReader reader;
-  reader.feed(cell.log);
-  const Log log = llvm::expectedToOptional(reader.finish()).value_or(Log());
-  Environment environment = Environment::readFrom(log);
-  environment.overrideWith(results.targets[target]);
-  const std::vector<Cause> causes = findCauses(log, environment);
+  const std::vector<Cause> causes = explainFailure(cell, results.targets[target]);
   for (const Cell::Cause& error : cell.causes) {
     const auto known = llvm::find_if(
         causes, [&](const Cause& cause) { return cause.message == error.message && !cause.rule.empty(); });
@@ -31,6 +26,15 @@ void addFailure(const Cell& cell, size_t target, Results& results) {
 }
 
 }  // namespace
+
+std::vector<Cause> explainFailure(const Cell& cell, const Target& target) {
+  LogReader reader;
+  reader.feed(cell.log);
+  const Log log = llvm::expectedToOptional(reader.finish()).value_or(Log());
+  Environment environment = Environment::readFrom(log);
+  environment.overrideWith(target);
+  return findCauses(log, environment);
+}
 
 Results asFindings(const MatrixResults& matrix, std::string root) {
   Results results{.root = std::move(root), .areCompiled = true};

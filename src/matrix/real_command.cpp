@@ -1,9 +1,12 @@
 #include "matrix/real_command.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <re2/re2.h>
 
 #include "facts/limits.h"
+#include "support/distrust.h"
 #include "support/files.h"
+#include "support/progress.h"
 #include "toolchains/probe.h"
 
 namespace cuvet {
@@ -14,6 +17,17 @@ using Origin = CompileCommand::Origin;
 std::string withEscapedCommas(std::string text) {
   RE2::GlobalReplace(&text, ",", R"(\\,)");
   return text;
+}
+
+/// Where the project is distrusted, so is a flag by which it chooses a program or a plugin for the compiler.
+bool mayBePassed(const std::string& flag) {
+  static const RE2 kNamesProgram(
+      R"((^|[ ,])(@|-B|--?(prefix|wrapper|specs|config|gcc-|ccc-|ptxas-path|ld-path|load|plugin|no-canonical-prefixes))"
+      R"(|-f(plugin|pass-plugin|module-mapper)))");
+  if (!distrustsAnything() || !RE2::PartialMatch(flag, kNamesProgram)) return true;
+  static llvm::StringSet<> told;
+  if (told.insert(flag).second) notify(fmt("compiling without {0}, which could run a program of the project's", flag));
+  return false;
 }
 
 class Writer {
@@ -40,7 +54,7 @@ class Writer {
     }
     for (Strings& words : commands) {
       if (!llvm::is_contained(words, "-fsyntax-only")) llvm::append_values(words, "-o", "cuvet-out.o");
-      words.push_back(command_.file);
+      words.push_back(command_.namedPath());
     }
     return commands;
   }
@@ -129,7 +143,7 @@ class Writer {
     for (const std::string& flag : command_.writtenOnWindows ? Strings() : command_.hostFlags) {
       const bool suits = flag == "-stdlib=libc++" ? usesLibcxx(command_, target_)
                                                   : forGcc == wasForGcc || RE2::FullMatch(flag, kPortable);
-      if (suits && !RE2::FullMatch(flag, kMsvcs)) flags.push_back(flag);
+      if (suits && !RE2::FullMatch(flag, kMsvcs) && mayBePassed(flag)) flags.push_back(flag);
     }
     return flags;
   }

@@ -4,6 +4,7 @@
 #include <llvm/TargetParser/Triple.h>
 
 #include "facts/limits.h"
+#include "support/distrust.h"
 #include "support/files.h"
 #include "support/process.h"
 #include "toolchains/discover.h"
@@ -12,26 +13,48 @@
 #include "toolchains/store.h"
 
 namespace cuvet {
+namespace {
+
+/// One compiler runs another's programs: nvcc its host compiler, and Clang the toolkit's ptxas.
+Error checkTrust(const Toolchain& toolchain) {
+  const std::string& path = toolchain.compiler.empty() ? toolchain.root : toolchain.compiler;
+  if (!isDistrusted(path)) return Error::success();
+  return failure("{0} was not run, because it comes from the project's tree", path);
+}
+
+}  // namespace
 
 const std::vector<Toolchain>& Toolsets::installed(ToolchainKind kind) {
   const auto [entry, isNew] = installed_.try_emplace(kind);
-  if (isNew) entry->second = discoverToolchains(kind, configured_);
+  if (isNew) entry->second = discoverToolchains(kind, configured_, &problems_[kind]);
   return entry->second;
 }
 
 Expected<Toolchain> Toolsets::obtain(const ToolchainRequest& request, llvm::function_ref<bool(const Toolchain&)> suits,
                                      const Strings& libraries) {
+  Strings refused;
   for (const Toolchain& toolchain : installed(request.kind)) {
-    if (request.matches(toolchain) && suits(toolchain)) return toolchain;
+    if (!request.matches(toolchain) || !suits(toolchain)) continue;
+    Error error = checkTrust(toolchain);
+    if (!error) return toolchain;
+    refused.push_back(toString(std::move(error)));
   }
   const std::string name = request.name();
-  if (offline_)
-    return failure("{0}{1} is not installed, and --offline forbids installing it", name,
-                   libraries.empty() ? "" : " with " + joinProse(libraries));
+  if (offline_) {
+    const std::string wanted = name + (libraries.empty() ? "" : " with " + joinProse(libraries));
+    llvm::append_range(refused, problems_[request.kind]);
+    if (refused.empty()) return failure("{0} is not installed, and --offline forbids installing it", wanted);
+    std::string reasons = llvm::join(refused, "; ");
+    std::ranges::replace(reasons, '\n', ' ');
+    return failure("no {0} that can be run was found, and --offline forbids installing it: {1}", wanted, reasons);
+  }
   if (failedInstalls_.contains(name)) return failure("{0}", failedInstalls_[name]);
   auto toolchain = installToolchain(request, libraries);
   installed_.erase(request.kind);
-  if (toolchain) return toolchain;
+  if (toolchain) {
+    if (Error error = checkTrust(*toolchain)) return error;
+    return toolchain;
+  }
   failedInstalls_[name] = toString(toolchain.takeError());
   return failure("{0}", failedInstalls_[name]);
 }

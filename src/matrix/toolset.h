@@ -45,6 +45,8 @@ class Toolsets {
   Strings configured_;
   bool offline_;
   std::map<ToolchainKind, std::vector<Toolchain>> installed_;
+  /// Why compilers that are there could not be asked their version.
+  std::map<ToolchainKind, Strings> problems_;
   std::map<std::string, std::string> failedInstalls_;
   std::map<std::string, bool> hasLibcxx_;
 };

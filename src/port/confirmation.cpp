@@ -20,7 +20,7 @@ Error redirect(const PortRequest& request, const Porting& porting, const Tempora
       command.includeFolders.push_back(standIns.path());
       continue;
     }
-    command.file = moved(command.file);
+    command.setFile(moved(command.file));
     llvm::transform(command.includeFolders, command.includeFolders.begin(), moved);
     llvm::transform(command.forcedIncludes, command.forcedIncludes.begin(), moved);
   }

@@ -192,7 +192,7 @@ PortFile::PortFile(size_t number, std::string path, StringRef bytes, std::string
 
 Error gatherSources(const Selection& selection, const std::string& output, PortSources& sources) {
   auto paths = resolvePaths(selection.paths);
-  auto settings = paths ? findSettings(paths->front()) : paths.takeError();
+  auto settings = paths ? settingsFor(selection.paths) : paths.takeError();
   if (!settings) return settings.takeError();
   CompileCommand command{.directory = absolutePath(".")};
   if (Error error = applyFlags(command, selection.flags).takeError()) return error;

@@ -8,6 +8,7 @@
 #include "facts/targets.h"
 #include "project/cuda_sources.h"
 #include "project/include_inference.h"
+#include "project/location.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -43,12 +44,27 @@ size_t sharedLength(StringRef a, StringRef b) {
   return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
 }
 
+/// placeOf each path that the user typed.
+Expected<Strings> locatePaths(const Strings& typed) {
+  Strings paths;
+  for (const std::string& path : typed.empty() ? Strings{"."} : typed) {
+    const std::string local = llvm::sys::fs::exists(path) ? path : resolveLocally(path, absolutePath("."));
+    if (!llvm::sys::fs::exists(local)) return failure("{0} does not exist", path);
+    paths.push_back(placeOf(local));
+  }
+  return paths;
+}
+
+bool isCudaCommand(const CompileCommand& command) { return command.language == Language::Cuda; }
+
 class Loader {
  public:
   Loader(const Selection& selection, Project& project) : selection_(selection), project_(project) {}
 
   Error load() {
-    if (Error error = resolvePaths(selection_.paths).moveInto(paths_)) return error;
+    if (Error error = locatePaths(selection_.paths).moveInto(paths_)) return error;
+    if (Error error = resolvePaths(paths_).moveInto(realPaths_)) return error;
+    if (selection_.isDistrusted) distrustProjects(paths_);
     if (Error error = findSettings(paths_.front()).moveInto(project_.settings)) return error;
     const Settings& settings = project_.settings;
     project_.boundary = editBoundary(settings, selection_.paths);
@@ -65,25 +81,49 @@ class Loader {
     for (const std::string& path : paths_) {
       if (Error error = addPath(path)) return error;
     }
+    findUnlistedSources();
     if (project_.units.empty() && project_.unreadable.empty()) {
       return failure("no source files to check in {0}{1}", displayPath(paths_.front()),
                      project_.database.empty() ? "" : " are listed in " + displayPath(project_.database));
     }
-    findUnlistedSources();
     return Error::success();
   }
 
  private:
+  /// By either of its names, if a link gives it two.
+  bool isSelected(StringRef named, StringRef real) const {
+    return llvm::any_of(paths_, [&](StringRef chosen) { return isWithin(named, chosen); }) ||
+           llvm::any_of(realPaths_, [&](StringRef chosen) { return isWithin(real, chosen); });
+  }
+  bool isSelected(const CompileCommand& command) const { return isSelected(command.namedPath(), command.file); }
+
+  bool isExcluded(StringRef named, StringRef real) const {
+    return project_.settings.excludes(named) || project_.settings.excludes(real);
+  }
+
   void findUnlistedSources() {
     llvm::StringSet<> known;
     for (const Unit& unit : project_.units) known.insert(unit.command.file);
     for (const Unanalyzed& entry : project_.unreadable) known.insert(realPath(entry.file));
+    // Its log or database then hides them, or it was configured without them.
+    const bool buildLacksCuda = !project_.database.empty() && llvm::none_of(commands_, isCudaCommand);
     for (const std::string& path : paths_) {
-      for (const std::string& source : findCudaSources(path == "/" ? project_.settings.root : path)) {
+      const std::string& folder = path == "/" ? project_.settings.root : path;
+      for (const std::string& source : findCudaSources(folder)) {
         const std::string real = realPath(source);
-        if (known.insert(real).second) project_.unlistedSources.push_back(real);
+        if (!known.insert(real).second) continue;
+        const bool isHidden = StringRef(source).drop_front(folder.size()).contains("/.");
+        if (buildLacksCuda && !isHidden && !isExcluded(source, real)) {
+          leaveOpen(real, fmt("{0} has no command for any CUDA source", displayPath(project_.database)));
+        } else {
+          project_.unlistedSources.push_back(real);
+        }
       }
     }
+  }
+
+  void leaveOpen(std::string file, std::string reason) {
+    project_.unreadable.push_back({std::move(file), std::move(reason), TargetSet::below(project_.targets.size())});
   }
 
   Error readBuild() {
@@ -96,37 +136,80 @@ class Loader {
       path = findDatabase(folder).value_or("");
     }
     if (path.empty()) return Error::success();
+    if (selection_.isDistrusted && isFolder(path)) distrustProjects({path});
     auto database = readDatabase(path, project_.settings.root);
     if (!database) return database.takeError();
-    const auto isSelected = [&](StringRef file) {
-      return llvm::any_of(paths_, [&](const std::string& chosen) { return isWithin(file, chosen); });
-    };
+    for (CompileCommand& command : database->commands) {
+      if (!command.link.empty()) command.setFile(placeOf(command.link));
+    }
     // With -p alone the user means the whole build, wherever its sources are.
     if (selection_.paths.empty() && !selection_.build.empty() &&
-        llvm::none_of(database->commands, [&](const CompileCommand& one) { return isSelected(one.file); }))
-      paths_ = {"/"};
-    if (searches && isFolder(paths_.front()) && llvm::none_of(database->commands, [&](const CompileCommand& one) {
-          return isSelected(one.file) && one.language == Language::Cuda;
-        })) {
-      project_.assumptions.push_back(
-          fmt("{0} has no CUDA commands for these files, so it was not used", displayPath(database->path)));
-      return Error::success();
+        llvm::none_of(database->commands, [&](const CompileCommand& one) { return isSelected(one); })) {
+      paths_ = realPaths_ = {"/"};
+      if (selection_.isDistrusted) distrustSourcesOf(*database);
     }
-    project_.database = database->path;
-    commands_ = std::move(database->commands);
+    const auto isSelectedCuda = [&](const CompileCommand& one) { return isSelected(one) && isCudaCommand(one); };
+    if (searches && isFolder(paths_.front()) && llvm::none_of(database->commands, isSelectedCuda)) {
+      setAside(*database);
+    } else {
+      adopt(std::move(*database));
+    }
+    return Error::success();
+  }
+
+  static void distrustSourcesOf(const Database& database) {
+    std::set<std::string> folders;
+    for (const CompileCommand& command : database.commands) folders.insert(parentPath(command.file));
+    if (!folders.empty()) distrustProjects({folders.begin(), folders.end()});
+  }
+
+  /// A build that was only found, and has nothing for these files.
+  void setAside(const Database& database) {
+    const std::string name = displayPath(database.path);
+    project_.assumptions.push_back(fmt("{0} has no CUDA commands for these files, so it was not used", name));
+    if (llvm::none_of(database.commands, isCudaCommand) && project_.settings.flags.empty()) buildWithoutCuda_ = name;
+    keepUnreadable(database);
+  }
+
+  void keepUnreadable(const Database& database) {
+    for (const Unanalyzed& entry : database.unreadable) {
+      const std::string real = realPath(entry.file);
+      const std::string named = placeOf(entry.file);
+      if (entry.file == database.path) {
+        leaveOpen(entry.file, entry.reason);
+      } else if ((isSelected(named, real) || (project_.isWhole && !isFile(real))) && !isExcluded(named, real)) {
+        leaveOpen(real, entry.reason);
+      }
+    }
+  }
+
+  void adopt(Database database) {
+    project_.database = database.path;
+    commands_ = std::move(database.commands);
     const size_t ungenerated = std::erase_if(commands_, [&](const CompileCommand& one) {
-      return one.language != Language::Cuda && isWithin(one.file, parentPath(database->path)) &&
-             parentPath(database->path) != project_.settings.root && !isFile(one.file);
+      return !isCudaCommand(one) && isWithin(one.file, parentPath(database.path)) &&
+             parentPath(database.path) != project_.settings.root && !isFile(one.file);
     });
     if (ungenerated > 0)
       project_.assumptions.push_back(
           fmt("left out {0} that the build has yet to generate", plural(ungenerated, "host source")));
-    for (Unanalyzed& entry : database->unreadable) {
-      entry.targets = TargetSet::below(project_.targets.size());
-      if ((isSelected(entry.file) || entry.file == database->path) && !project_.settings.excludes(entry.file))
-        project_.unreadable.push_back(entry);
+    keepUnreadable(database);
+    if (project_.isWhole) accountForSourcesElsewhere();
+  }
+
+  void accountForSourcesElsewhere() {
+    std::set<std::string> elsewhere;
+    for (const CompileCommand& command : commands_) {
+      if (!isCudaCommand(command) || isSelected(command)) continue;
+      if (isFile(command.file)) {
+        elsewhere.insert(command.file);
+      } else {
+        leaveOpen(command.file, "the build compiles it, but it is not on this machine");
+      }
     }
-    return Error::success();
+    if (elsewhere.empty()) return;
+    project_.assumptions.push_back(fmt("left out {0} of the build outside the project, such as {1}",
+                                       plural(elsewhere.size(), "CUDA source"), displayPath(*elsewhere.begin())));
   }
 
   Error addPath(const std::string& path) {
@@ -134,50 +217,76 @@ class Loader {
     if (named && !languageOf(path) && !isHeaderFile(path) && !llvm::is_contained(selection_.flags, "-x")) {
       return failure("{0} is not a CUDA or C++ file; to use a build's commands, pass it with -p", displayPath(path));
     }
+    const std::string real = realPath(path);
     bool listed = false;
     for (const CompileCommand& command : commands_) {
-      if (!isWithin(command.file, path) || (!named && project_.settings.excludes(command.file))) continue;
+      if (!isWithin(command.namedPath(), path) && !isWithin(command.file, real)) continue;
+      if (!named && isExcluded(command.namedPath(), command.file)) continue;
       listed = true;
       if (Error error = add(command, named)) return error;
     }
     if (named) return listed ? Error::success() : add(commandForUnlisted(path, path), true);
-    for (const std::string& file : project_.database.empty() ? listProjectFiles(path, project_.settings) : Strings()) {
-      if (Error error = languageOf(file) ? add(commandForUnlisted(realPath(file), path), false) : Error::success())
-        return error;
+    if (!project_.database.empty()) return Error::success();
+    for (const std::string& file : listProjectFiles(path, project_.settings)) {
+      if (!languageOf(file)) continue;
+      if (languageOf(file) == Language::Cuda && !buildWithoutCuda_.empty()) {
+        const std::string build = std::exchange(buildWithoutCuda_, "");
+        leaveOpen(absolutePath(build),
+                  "it has no command for any CUDA source, so their flags were guessed; name a "
+                  "build that has them with -p, or give flags after `--` or in cuvet.toml");
+      }
+      if (Error error = add(commandForUnlisted(file, path), false)) return error;
     }
     return Error::success();
   }
 
-  CompileCommand commandForUnlisted(const std::string& file, const std::string& selected) {
-    const Language language = languageOf(file).value_or(Language::Cuda);
+  const CompileCommand* nearestCommand(const std::string& file, std::optional<Language> language) const {
     const CompileCommand* nearest = nullptr;
     for (const CompileCommand& other : commands_) {
-      if (other.language == language &&
-          (nearest == nullptr || sharedLength(other.file, file) > sharedLength(nearest->file, file)))
+      if (language && other.language != language) continue;
+      if (nearest == nullptr || sharedLength(other.namedPath(), file) > sharedLength(nearest->namedPath(), file))
         nearest = &other;
     }
-    if (nearest != nullptr) {
+    return nearest;
+  }
+
+  CompileCommand commandForUnlisted(const std::string& file, const std::string& selected) {
+    const Language language = languageOf(file).value_or(Language::Cuda);
+    if (const CompileCommand* nearest = nearestCommand(file, language)) {
       project_.assumptions.push_back(
           fmt("{0} is not in the build; it gets the flags of {1}", displayPath(file), displayPath(nearest->file)));
       CompileCommand borrowed = *nearest;
-      borrowed.file = file;
+      borrowed.setFile(file);
       return borrowed;
     }
     const bool hasFlags = !selection_.flags.empty() || !project_.settings.flags.empty();
-    CompileCommand command{.file = file,
-                           .directory = absolutePath("."),
+    CompileCommand command{.directory = absolutePath("."),
                            .origin = hasFlags ? Origin::Given : Origin::Inferred,
                            .usesNvcc = nvccSpelling_ && (language == Language::Cuda || hasFlags),
                            .language = language};
+    command.setFile(file);
+    if (const CompileCommand* other = nearestCommand(file, std::nullopt)) {
+      project_.assumptions.push_back(
+          fmt("{0} is not in the build, nor is any file of its language; it gets the macros and include paths of {1}",
+              displayPath(file), displayPath(other->file)));
+      std::tie(command.defines, command.includeFolders, command.systemFolders, command.standard) =
+          std::tie(other->defines, other->includeFolders, other->systemFolders, other->standard);
+    } else if (!hasFlags && !project_.database.empty()) {
+      appendUnique(project_.assumptions,
+                   fmt("{0} has no compile commands, so include paths were inferred, with C++17 and sm_80",
+                       displayPath(project_.database)));
+    } else if (!hasFlags) {
+      appendUnique(
+          project_.assumptions,
+          "no compile commands were found, so include paths were inferred, with C++17 and sm_80; pass -p BUILD "
+          "or flags after `--` for exact results");
+    }
     if (hasFlags) return command;
     if (!inference_)
       inference_.emplace(
           listProjectFiles(isWithin(selected, project_.settings.root) ? project_.settings.root : selected, {}),
           project_.files);
-    command.includeFolders = inference_->foldersFor(file);
-    appendUnique(project_.assumptions,
-                 "no compile commands were found, so include paths were inferred, with C++17 and sm_80; pass -p BUILD "
-                 "or flags after `--` for exact results");
+    for (const std::string& folder : inference_->foldersFor(file)) appendUnique(command.includeFolders, folder);
     return command;
   }
 
@@ -214,7 +323,11 @@ class Loader {
 
   const Selection& selection_;
   Project& project_;
+  /// Where the selected paths lie, and where they lead.
   Strings paths_;
+  Strings realPaths_;
+  /// A build that was found and has no CUDA command at all, as displayed, until that has been reported.
+  std::string buildWithoutCuda_;
   bool nvccSpelling_ = true;
   std::vector<CompileCommand> commands_;
   llvm::StringMap<std::vector<CompileCommand>> seen_;
@@ -224,20 +337,21 @@ class Loader {
 }  // namespace
 
 Expected<Strings> resolvePaths(const Strings& typed) {
-  Strings paths;
-  for (const std::string& path : typed.empty() ? Strings{"."} : typed) {
-    const std::string local =
-        llvm::sys::fs::exists(path) ? absolutePath(path) : resolveLocally(path, absolutePath("."));
-    if (!llvm::sys::fs::exists(local)) return failure("{0} does not exist", path);
-    paths.push_back(realPath(local));
-  }
+  auto paths = locatePaths(typed);
+  if (!paths) return paths;
+  for (std::string& path : *paths) path = realPath(path);
   return paths;
+}
+
+Expected<Settings> settingsFor(const Strings& typed) {
+  auto paths = locatePaths(typed);
+  return paths ? findSettings(paths->front()) : paths.takeError();
 }
 
 Strings editBoundary(const Settings& settings, const Strings& typed) {
   Strings boundary = {settings.root};
   for (const std::string& path : typed) {
-    if (!isWithin(absolutePath(path), settings.root)) boundary.push_back(realPath(path));
+    if (std::string place = placeOf(path); !isWithin(place, settings.root)) boundary.push_back(std::move(place));
   }
   return boundary;
 }

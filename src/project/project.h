@@ -15,6 +15,8 @@ struct Selection {
   std::string build;
   Strings targets;
   Strings flags;
+  /// No program may be run from the project's tree or from its build folder.
+  bool isDistrusted = false;
 };
 
 /// One compile command, and the targets that compile with it.
@@ -52,6 +54,9 @@ struct Project {
 
 /// The real paths of files and folders as the user typed them; the current folder if there are none.
 Expected<Strings> resolvePaths(const Strings& typed);
+
+/// Those of the project in which the first of these paths lies. A link belongs where it is, not where it points.
+Expected<Settings> settingsFor(const Strings& typed);
 
 /// The project's top folder, and the paths outside it that the user typed. A link does not widen it.
 Strings editBoundary(const Settings& settings, const Strings& typed);

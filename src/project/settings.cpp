@@ -6,6 +6,7 @@
 #include <toml++/toml.h>
 
 #include "facts/knowledge.h"
+#include "project/location.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -146,9 +147,9 @@ Expected<Settings> parseSettings(StringRef text, const std::string& path) {
 }
 
 Expected<Settings> findSettings(StringRef start) {
-  const std::string origin = realPath(start);
+  const std::string origin = homeFolderOf(start);
   Settings defaults;
-  defaults.root = isFolder(origin) ? origin : parentPath(origin);
+  defaults.root = origin;
   for (std::string folder = defaults.root; !folder.empty(); folder = parentPath(folder)) {
     const std::string path = joinPath(folder, "cuvet.toml");
     if (isFile(path)) {

@@ -36,7 +36,7 @@ struct Settings {
 
 Expected<Settings> parseSettings(StringRef text, const std::string& path);
 
-/// The nearest cuvet.toml at or above `start`, or the defaults.
+/// The nearest cuvet.toml at or above `start`, or the defaults. For a link, the search begins where the link is.
 Expected<Settings> findSettings(StringRef start);
 
 }  // namespace cuvet

@@ -88,6 +88,16 @@ std::string joinPath(StringRef base, StringRef path) {
   return joined.str().str();
 }
 
+std::string resolveDots(StringRef base, StringRef path) {
+  if (!path.contains("..")) return joinPath(base, path);
+  std::string current = path.starts_with("/") ? "/" : base.str();
+  for (const StringRef name : splitOn(path, '/')) {
+    if (name == ".." && fs::is_symlink_file(current)) current = realPath(current);
+    current = joinPath(current, name);
+  }
+  return current;
+}
+
 std::string absolutePath(StringRef path) {
   std::error_code ignored;
   return joinPath(std::filesystem::current_path(ignored).string(), path);
@@ -162,7 +172,8 @@ std::string executablePath() { return fs::getMainExecutable("cuvet", nullptr); }
 Expected<TemporaryFolder> TemporaryFolder::create() {
   llvm::SmallString<256> path;
   if (const auto code = fs::createUniqueDirectory("cuvet", path)) {
-    return failure("cannot create a temporary folder: {0}", code.message());
+    llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, path);
+    return failure("the temporary folder {0} cannot be written: {1}", path, code.message());
   }
   return TemporaryFolder(path.str().str());
 }

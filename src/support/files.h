@@ -32,6 +32,8 @@ bool isFolder(StringRef path);
 
 /// `path` taken from `base` unless it is absolute, without `.` and `..`.
 std::string joinPath(StringRef base, StringRef path);
+/// joinPath, but `..` after a link to a folder leaves the folder that the link points at, as it does for the system.
+std::string resolveDots(StringRef base, StringRef path);
 std::string absolutePath(StringRef path);
 /// With links resolved, where the file exists.
 std::string realPath(StringRef path);

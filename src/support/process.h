@@ -15,12 +15,17 @@ struct ProcessResult {
   bool succeeded() const { return status == 0; }
 };
 
-/// Runs an argument vector with no shell and no input. A limit of 0 is none.
+/// Runs an argument vector with no shell and no input. A limit of 0 is none. A program in a distrusted folder is
+/// refused, and the environment that a program gets leads it to none.
 Expected<ProcessResult> runProcess(ArrayRef<std::string> arguments, unsigned limitSeconds);
 
 /// The output of a program that must succeed.
 Expected<std::string> outputOf(ArrayRef<std::string> arguments, unsigned limitSeconds);
 
+/// The absolute entries of PATH. An empty or relative one would find programs wherever cuvet happens to run.
+Strings pathFolders();
+
+/// The first program of that name in those folders that is not distrusted.
 std::optional<std::string> findProgram(StringRef name);
 
 }  // namespace cuvet

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "support/files.h"
+#include "support/process.h"
 #include "toolchains/probe.h"
 #include "toolchains/store.h"
 
@@ -14,16 +15,6 @@ struct Place {
   std::string path;
   std::string origin;
 };
-
-Strings pathFolders() {
-  const std::string path = environment("PATH").value_or("");
-  Strings folders;
-  // A relative entry would find programs in the project that is being checked.
-  for (const StringRef folder : splitOn(path, ':')) {
-    if (folder.starts_with("/")) appendUnique(folders, folder.str());
-  }
-  return folders;
-}
 
 void addEntries(std::vector<Place>& places, StringRef folder, StringRef prefix, StringRef origin) {
   for (const std::string& entry : listFolder(folder)) {
@@ -49,7 +40,7 @@ std::vector<Place> condaPrefixes() {
   return places;
 }
 
-std::vector<Toolchain> discoverToolkits(ArrayRef<std::string> configured) {
+std::vector<Toolchain> discoverToolkits(ArrayRef<std::string> configured, Strings& problems) {
   std::vector<Toolchain> found;
   const auto add = [&](std::optional<Toolchain> toolkit, const std::string& origin) {
     if (!toolkit || isWithin(realPath(toolkit->root), storeFolder())) return;
@@ -63,7 +54,13 @@ std::vector<Toolchain> discoverToolkits(ArrayRef<std::string> configured) {
   addVariables(places, {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"});
   for (const Place& place : places) add(readToolkit(place.path), place.origin);
   for (const std::string& folder : pathFolders()) {
-    if (const std::string nvcc = joinPath(folder, "nvcc"); isFile(nvcc)) add(askNvcc(nvcc), "PATH");
+    const std::string nvcc = joinPath(folder, "nvcc");
+    if (!isFile(nvcc)) continue;
+    if (auto toolkit = askNvcc(nvcc)) {
+      add(*toolkit, "PATH");
+    } else {
+      appendUnique(problems, toString(toolkit.takeError()));
+    }
   }
   places = {};
   if (!environment("CUVET_NO_SYSTEM_SEARCH")) {
@@ -76,7 +73,7 @@ std::vector<Toolchain> discoverToolkits(ArrayRef<std::string> configured) {
   return found;
 }
 
-std::vector<Toolchain> discoverCompilers(ToolchainKind kind, ArrayRef<std::string> configured) {
+std::vector<Toolchain> discoverCompilers(ToolchainKind kind, ArrayRef<std::string> configured, Strings& problems) {
   const char* pattern = "icpx";
   if (kind == ToolchainKind::Gcc) pattern = R"((\w+-conda-linux-gnu-)?g\+\+(-\d+)?)";
   if (kind == ToolchainKind::Clang) pattern = R"(clang\+\+(-\d+)?)";
@@ -94,10 +91,13 @@ std::vector<Toolchain> discoverCompilers(ToolchainKind kind, ArrayRef<std::strin
     if (!RE2::FullMatch(llvm::sys::path::filename(path).str(), compilerName)) continue;
     const std::string real = realPath(path);
     if (llvm::is_contained(seen, real) || isWithin(real, storeFolder())) continue;
-    seen.push_back(real);
-    if (const auto version = llvm::expectedToOptional(askVersion(kind, path))) {
-      found.push_back({kind, *version, parentPath(parentPath(real)), path, {}, origin});
+    auto version = askVersion(kind, path);
+    if (!version) {
+      appendUnique(problems, toString(version.takeError()));
+      continue;
     }
+    seen.push_back(real);
+    found.push_back({kind, *version, parentPath(parentPath(real)), path, {}, origin});
   }
   return found;
 }
@@ -127,15 +127,17 @@ std::vector<Toolchain> discoverRocm(ArrayRef<std::string> configured) {
 
 }  // namespace
 
-std::vector<Toolchain> discoverToolchains(ToolchainKind kind, ArrayRef<std::string> configured) {
+std::vector<Toolchain> discoverToolchains(ToolchainKind kind, ArrayRef<std::string> configured, Strings* problems) {
   std::vector<Toolchain> found;
+  Strings met;
   if (kind == ToolchainKind::Cuda) {
-    found = discoverToolkits(configured);
+    found = discoverToolkits(configured, met);
   } else if (kind == ToolchainKind::Hip) {
     found = discoverRocm(configured);
   } else {
-    found = discoverCompilers(kind, configured);
+    found = discoverCompilers(kind, configured, met);
   }
+  if (problems != nullptr) *problems = std::move(met);
   for (Toolchain& toolchain : managedToolchains()) {
     if (toolchain.kind == kind) found.push_back(std::move(toolchain));
   }

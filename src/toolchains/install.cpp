@@ -3,6 +3,7 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include "support/distrust.h"
 #include "support/files.h"
 #include "support/progress.h"
 #include "toolchains/packages.h"
@@ -19,7 +20,8 @@ Expected<Toolchain> verifyToolkit(const ToolchainRequest& request, const std::st
   auto toolkit = readToolkit(root);
   if (!toolkit) return failure("the install left no CUDA headers");
   if (!request.matches(*toolkit)) return failure("the install gave the headers of CUDA {0}", toolkit->version.str());
-  if (!toolkit->compiler.empty()) {
+  // A store may be kept in the project, for the cache of a CI service.
+  if (!toolkit->compiler.empty() && !isDistrusted(toolkit->compiler)) {
     auto version = askVersion(ToolchainKind::Cuda, toolkit->compiler);
     if (!version) return version.takeError();
     if (*version != request.version) return failure("the install gave nvcc {0}", version->str());

@@ -34,13 +34,15 @@ std::optional<Toolchain> readToolkit(StringRef root) {
   return std::nullopt;
 }
 
-std::optional<Toolchain> askNvcc(const std::string& nvcc) {
-  const auto plan =
-      llvm::expectedToOptional(runProcess({nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}, kProbeSeconds));
-  const auto here = plan ? firstMatch(plan->output, R"(#\$ _HERE_=([^\n]+))") : std::nullopt;
-  if (auto toolkit = here ? readToolkit(parentPath(realPath(*here))) : std::nullopt) return toolkit;
+Expected<Toolchain> askNvcc(const std::string& nvcc) {
+  auto plan = runProcess({nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}, kProbeSeconds);
+  const std::string answer = plan ? plan->output : toString(plan.takeError());
+  const auto here = firstMatch(answer, R"(#\$ _HERE_=([^\n]+))");
+  if (auto toolkit = here ? readToolkit(parentPath(realPath(*here))) : std::nullopt) return *toolkit;
   // Debian keeps nvcc's parts under /usr/lib and its headers in /usr/include.
-  return readToolkit(parentPath(parentPath(realPath(nvcc))));
+  if (auto toolkit = readToolkit(parentPath(parentPath(realPath(nvcc))))) return *toolkit;
+  if (here) return failure("the toolkit of {0} has no headers", nvcc);
+  return failure("no toolkit was found for {0}: {1}", nvcc, StringRef(answer).trim().take_back(300));
 }
 
 Expected<Version> askVersion(ToolchainKind kind, const std::string& compiler) {

@@ -13,7 +13,7 @@ constexpr unsigned kProbeSeconds = 20;
 std::optional<Toolchain> readToolkit(StringRef root);
 
 /// The toolkit that this nvcc really uses, which for a wrapper script is not beside it.
-std::optional<Toolchain> askNvcc(const std::string& nvcc);
+Expected<Toolchain> askNvcc(const std::string& nvcc);
 
 Expected<Version> askVersion(ToolchainKind kind, const std::string& compiler);
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "guards/source_file.h"
+#include "matrix/cell.h"
+#include "model/target.h"
+
+namespace cuvet {
+
+/// Whether the compiler failed on the code or the flag that `finding` is about, and not merely on the same file.
+bool bearsOut(const Cell& cell, const Target& target, const Finding& finding, SourceFiles& files);
+
+}  // namespace cuvet
