@@ -3,6 +3,7 @@
     // TARGETS: 12.9 13.2 msvc             for all cases, or for the one it stands in; names from ALIASES, or targets
     // FLAGS: -std=c++17 -arch=sm_80       likewise
     // UNEXPLAINED: name.cu                cases whose log says too little for `explain` to name the rule
+    // UNKNOWN: name.cu                    cases that have an error which only the target's own headers could settle
     //--- name.cu -arch=sm_60              a case, with flags of its own; a .h or .cuh is there to be included
     code;  // error[rule] on 13.2          the finding on this line, with exactly these targets, or `on all`
     // next: warning[rule] on msvc         the same for the line below
@@ -10,10 +11,9 @@
     code;  // look-alike                   a line that resembles the fault; so does a case that expects nothing
     // fixed: text                         what the case must contain after --fix --unsafe-fixes
 
-Any other finding, and any file that is not fully analysed, fails the test. With --replay every case is also compiled
-on the real toolchains, before and after its fixes, and must fail exactly where an error is predicted, with a log
-from which `explain` names the same rule.
-
+Any other finding, and any other file that is not fully analysed, fails the test. With --replay every case is also
+compiled on the real toolchains, before and after its fixes, and must fail exactly where an error is predicted, with a
+log from which `explain` names the same rule.
 """
 
 import json
@@ -61,8 +61,9 @@ def expectations(name, body, targets):
 class Group:
     """Cases that share their targets and flags, and so one run."""
 
-    def __init__(self, folder, targets, flags, cases, unexplained):
-        self.unexplained = unexplained
+    def __init__(self, folder, targets, flags, cases, head):
+        self.unexplained = setting(head, "UNEXPLAINED", "")
+        self.unknown = set(setting(head, "UNKNOWN", "")) & set(cases)
         self.folder, self.targets, self.flags, self.cases = folder, targets, flags, cases
 
     def cuvet(self, *words):
@@ -75,7 +76,8 @@ class Group:
     def check(self):
         report = self.cuvet("check")
         gaps = [entry for entry in report["unanalyzed"] if not entry["reason"].endswith(LIMIT_OF_TARGET)]
-        problems.extend(f"{entry['file']}: {entry['reason']}" for entry in gaps)
+        problems.extend(f"{entry['file']}: {entry['reason']}" for entry in gaps if entry["file"] not in self.unknown)
+        problems.extend(f"{name} is not unknown" for name in self.unknown - {entry["file"] for entry in gaps})
         return report["findings"]
 
     def replay(self, findings, stage):
@@ -129,8 +131,7 @@ def main(source, folder, replay):
         if name.endswith((".cu", ".cpp")):
             all_flags = setting(bodies[name] + head, "FLAGS", "-std=c++17 -arch=sm_80") + shlex.split(flags)
             by_command[tuple(targets[name]), tuple(all_flags)].append(name)
-    unexplained = setting(head, "UNEXPLAINED", "")
-    groups = [Group(folder, *command, cases, unexplained) for command, cases in by_command.items()]
+    groups = [Group(folder, *command, cases, head) for command, cases in by_command.items()]
     assert groups, "no cases"
 
     reports = [group.check() for group in groups]

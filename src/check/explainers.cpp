@@ -1,6 +1,9 @@
 #include "check/explainers.h"
 
 #include <clang/Basic/AllDiagnostics.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 
 #include "check/other_release.h"
 #include "check/strictness.h"
@@ -96,8 +99,9 @@ class Accountant {
     if (error.id == diag::err_pragma_loop_precedes_nonloop || error.id == diag::err_pragma_loop_compatibility)
       add(account, Explainer::LoopPragma, passes_.nvcc);
     if (meetsLinuxDeclaration(error)) add(account, Explainer::LinuxDeclaration, passes_.windows);
-    if (error.id == diag::err_pp_hash_error && unit_.isInProject(error.location))
-      add(account, Explainer::Rule, reportedAt(error.location));
+    // The trace knows which passes reach it, and one parse speaks for passes that differ in nothing else.
+    const bool isDirective = error.id == diag::err_pp_hash_error && unit_.isInProject(error.location);
+    if (isDirective && reportedAt(error.location).contains(unit_.pass)) add(account, Explainer::Rule, passes_.all());
     if (account.place.isValid() && projectLocation(unit_, error).isInvalid())
       add(account, Explainer::ReportedAtInclude, reportedAtAnyInclude(account.place));
     explainForeignName(account);
@@ -116,10 +120,18 @@ class Accountant {
     return reported;
   }
 
+  bool isFromProjectFolder(SourceLocation location) const {
+    const auto file = unit_.sources().getFileEntryRefForID(unit_.sources().getFileID(location));
+    return file && unit_.sema->getPreprocessor().getHeaderSearchInfo().getFileDirFlavor(*file) == clang::SrcMgr::C_User;
+  }
+
   bool isInUntouchedPrelude(const Account& account) const {
     const clang::SourceManager& sources = unit_.sources();
     SourceLocation location = sources.getExpansionLoc(account.error.location);
-    if (account.place.isValid() || unit_.rewrittenHeaders.contains(sources.getFilename(location).str())) return false;
+    const StringRef header = sources.getFilename(location);
+    if (account.place.isValid() || unit_.rewrittenHeaders.contains(header.str())) return false;
+    // The toolkit's own #include may have found a header of the project's.
+    if (header != kPreludePath && !unit_.isInToolkit(location) && isFromProjectFolder(location)) return false;
     while (location.isValid() && sources.getFilename(location) != kPreludePath)
       location = sources.getIncludeLoc(sources.getFileID(location));
     return location.isValid();

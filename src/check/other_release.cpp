@@ -20,6 +20,17 @@ bool isArgumentMismatch(unsigned id) {
                        {"err_typecheck_call_too_", "err_typecheck_convert_", "ext_typecheck_convert_"});
 }
 
+/// The passes that fail at an #include of a header which their release lacks, and so never reach its names.
+PassSet stoppedAtInclude(const Trace& trace) {
+  PassSet stopped;
+  for (const Inclusion& inclusion : trace.inclusions) {
+    if (inclusion.found.kind != FoundHeader::Kind::Toolkit) continue;
+    stopped |=
+        inclusion.passes - trace.passes.having(cudaFacts(), cudaFacts().releasesWithHeader(inclusion.found.name));
+  }
+  return stopped;
+}
+
 }  // namespace
 
 OtherRelease::OtherRelease(const AstContext& context, const Statements& statements) : statements_(statements) {
@@ -36,10 +47,11 @@ OtherRelease::OtherRelease(const AstContext& context, const Statements& statemen
   }
   // HIP is taken to get CUDA's names translated, and its own rules judge that.
   const PassSet hip = passes.whereTarget([](const Target& target) { return !target.cuda; });
+  const PassSet stopped = stoppedAtInclude(context.trace);
   for (const Availability* use : lacking) {
     const Family& family = *use->use->family;
     PassSet known = reported[use->use->name()] | use->wrongArch;
-    if (&family == &cudaFacts()) known |= hip;
+    if (&family == &cudaFacts()) known |= hip | stopped;
     for (const Declaration& declaration : use->fitting) known |= context.trace.visibility.seeing(family, declaration);
     known = passes.wholeTargets(known);
 

@@ -1,5 +1,6 @@
 #include "frontend/cascades.h"
 
+#include <clang/AST/DeclCXX.h>
 #include <clang/AST/Expr.h>
 
 #include "frontend/diagnostics.h"
@@ -178,7 +179,8 @@ bool Cascades::follows(const ClangDiagnostic& error) const {
   if (!token) return false;
   if (error.kind == Kind::Undeclared || error.kind == Kind::NoMember) {
     if (namesLost(*token)) return true;
-    // A class loses the members of a base that is missing.
+    // A class of the project's loses the members of a base that is missing.
+    if (error.owner != nullptr && !unit_.isInProject(error.owner->getLocation())) return false;
     return llvm::any_of(missingTypes_,
                         [&](StringRef type) { return cudaFacts().declares(fmt("{0}::{1}", type, error.name)); });
   }

@@ -83,7 +83,8 @@ std::optional<ForeignName> ForeignNames::find(StringRef name, size_t pass) const
     if (having.contains(pass)) return ForeignName{Explainer::WindowsName, having, known->isType};
   }
   if (hip_.contains(pass)) {
-    if (hipDeclares(name)) return ForeignName{Explainer::HipName, hip_, hipDeclaresType(name)};
+    if (hipDeclares(name) && !hipDeclaresOnlyAsMember(name))
+      return ForeignName{Explainer::HipName, hip_, hipDeclaresType(name)};
     if (isBuiltinOf("amdgcn", name)) return ForeignName{Explainer::ProcessorBuiltin, hip_};
   }
   if (arm_.contains(pass) && isBuiltinOf("aarch64", name)) return ForeignName{Explainer::ProcessorBuiltin, arm_};

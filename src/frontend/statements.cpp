@@ -33,8 +33,24 @@ std::optional<size_t> Statements::tokenAt(SourceLocation location) const {
     return sources.isBeforeInTranslationUnit(sources.getExpansionLoc(token.getLocation()), place);
   });
   const size_t position = after - unit_.tokens.begin();
-  if (after != unit_.tokens.end() && sources.getExpansionLoc(after->getLocation()) == place) return position;
-  return position == 0 ? std::nullopt : std::optional(position - 1);
+  if (after != unit_.tokens.end() && sources.getExpansionLoc(after->getLocation()) == place)
+    return firstTokenFrom(location, position);
+  return position == 0 ? std::nullopt : std::optional(firstTokenFrom(location, position - 1));
+}
+
+size_t Statements::firstTokenFrom(SourceLocation macroName, size_t token) const {
+  const clang::SourceManager& sources = unit_.sources();
+  const auto expansionOf = [&](size_t index) { return sources.getExpansionLoc(unit_.tokens[index].getLocation()); };
+  const SourceLocation outermost = expansionOf(token);
+  size_t first = token;
+  while (first > 0 && expansionOf(first - 1) == outermost) --first;
+  for (size_t next = first; next < unit_.tokens.size() && expansionOf(next) == outermost; ++next) {
+    for (SourceLocation origin = unit_.tokens[next].getLocation(); origin.isMacroID();) {
+      origin = sources.getImmediateMacroCallerLoc(origin);
+      if (origin == macroName) return next;
+    }
+  }
+  return token;
 }
 
 }  // namespace cuvet

@@ -21,6 +21,9 @@ class Statements {
   std::optional<size_t> opening(size_t token) const { return opening_[token]; }
 
  private:
+  /// Within the outermost expansion that holds `token`, the first that comes from this macro; else `token`.
+  size_t firstTokenFrom(SourceLocation macroName, size_t token) const;
+
   const ParsedUnit& unit_;
   llvm::DenseMap<SourceLocation, size_t> positions_;
   std::vector<size_t> starts_;

@@ -1,5 +1,6 @@
 #include "frontend/unchecked_names.h"
 
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/DiagnosticSema.h>
 
@@ -39,7 +40,9 @@ class NameChecker {
         judged_.insert(error.location);
     }
     nodes.forEachDecl<NamedDecl>([&](const NamedDecl& decl) {
-      if (decl.getIdentifier() != nullptr) declared_.insert(decl.getName());
+      if (decl.getIdentifier() == nullptr) return;
+      declared_.insert(decl.getName());
+      if (isa<TemplateTypeParmDecl>(decl)) typeParameters_.insert(decl.getIdentifier());
     });
   }
 
@@ -83,11 +86,20 @@ class NameChecker {
     return is(index - 1, tok::kw_goto) || (is(index + 1, tok::colon) && statements_.begin(index) == index);
   }
 
+  /// A type that is sought in a template's parameter, which is judged when that is instantiated.
+  bool isDependentType(size_t index) const {
+    if (!is(index - 1, tok::coloncolon)) return false;
+    if (is(index - 2, tok::identifier) && typeParameters_.contains(tokens_[index - 2].getIdentifierInfo())) return true;
+    const size_t begin = statements_.begin(index);
+    return llvm::any_of(tokens_.slice(begin, index - begin),
+                        [](const clang::Token& earlier) { return earlier.is(tok::kw_typename); });
+  }
+
   bool isKnown(size_t index) {
     IdentifierInfo* identifier = tokens_[index].getIdentifierInfo();
     const StringRef name = identifier->getName();
     if (looksDeclared(index)) declared_.insert(name);
-    if (declared_.contains(name) || cascades_.namesLost(index) || isLabel(index) ||
+    if (declared_.contains(name) || cascades_.namesLost(index) || isLabel(index) || isDependentType(index) ||
         isOneOf(name, {"final", "override"}) || identifier->getBuiltinID() != 0 ||
         !unit_.isSpeltInProject(tokens_[index].getLocation()))
       return true;
@@ -115,6 +127,7 @@ class NameChecker {
   /// The tokens that Clang resolved, or gave an error for.
   llvm::DenseSet<SourceLocation> judged_;
   llvm::DenseSet<StringRef> declared_;
+  llvm::DenseSet<const IdentifierInfo*> typeParameters_;
 };
 
 }  // namespace

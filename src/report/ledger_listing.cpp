@@ -18,8 +18,13 @@ void writeExplained(llvm::raw_ostream& out, Explainer explainer, ArrayRef<const 
                     const Results& results) {
   const auto [name, reason] = describe(explainer);
   out << fmt("  explained by {0}: {1}\n", styled(name, Style::Bold), reason);
+  // Every file draws the same errors from the headers that it is given unasked, so one example is enough.
+  const bool isOfDialect =
+      llvm::is_contained({Explainer::ExecutionSpaces, Explainer::ToolkitPrelude, Explainer::CompilerHeader}, explainer);
+  size_t outside = 0;
   for (const Explained* entry : entries) {
     if (entry->subject.empty()) continue;
+    if (isOfDialect && entry->place.line == 0 && outside++ > 0) continue;
     const std::string place = entry->place.line == 0 ? "" : describeLocation(entry->place) + ": ";
     const std::string repeats = entry->count > 1 ? fmt("{0} times, ", entry->count) : "";
     out << "    "
@@ -27,6 +32,7 @@ void writeExplained(llvm::raw_ostream& out, Explainer explainer, ArrayRef<const 
                fmt("{0}{1} ({2}{3})", place, entry->subject, repeats, describeTargets(entry->targets, results.targets)))
         << "\n";
   }
+  if (outside > 1) out << fmt("    and {0} more outside the project\n", outside - 1);
 }
 
 }  // namespace
