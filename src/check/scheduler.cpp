@@ -17,7 +17,10 @@ std::string describeCommand(const CompileCommand& command) {
   text += "\n" + command.link;
   for (const auto& define : command.defines)
     text += fmt("\n{0} {1} {2}", define.value.has_value(), define.name, define.value.value_or(""));
-  for (const auto& option : command.options) text += fmt("\n--{0}={1}", option.name, option.value);
+  for (const auto* options : {&command.options, &command.refusedOptions}) {
+    for (const auto& option : *options) text += fmt("\n--{0}={1}", option.name, option.value);
+  }
+  if (command.shorthandArch) text += "\n-arch=" + command.shorthandArch->str();
   for (const auto* archs : {&command.virtualArchs, &command.realArchs})
     text += "\n" + llvm::join(llvm::map_range(*archs, std::mem_fn(&Arch::str)), " ");
   for (const Strings* list : {&command.includeFolders, &command.systemFolders, &command.forcedIncludes,

@@ -48,7 +48,8 @@ bool CompileCommand::hasOpenMp() const {
 }
 
 bool CompileCommand::hasRelocatableDeviceCode() const {
-  return has("device-c") || valueOf("relocatable-device-code") == "true" || has("extensible-whole-program");
+  return has("device-c") || valueOf("relocatable-device-code") == "true" || has("extensible-whole-program") ||
+         hasLinkTimeOptimization();
 }
 
 }  // namespace cuvet

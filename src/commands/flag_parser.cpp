@@ -4,6 +4,7 @@
 
 #include <llvm/Support/Path.h>
 
+#include "commands/nvcc_values.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -13,6 +14,7 @@ using Role = NvccOption::Role;
 using Takes = NvccOption::Takes;
 
 constexpr unsigned kOptionsFileLimit = 100;
+constexpr const char* kPerThreadMacro = "CUDA_API_PER_THREAD_DEFAULT_STREAM";
 
 /// nvcc splits lists at commas that are neither escaped nor in double quotes.
 Strings splitList(StringRef list) {
@@ -128,6 +130,9 @@ Expected<Strings> FlagParser::parse(ArrayRef<std::string> flags) {
   }
   if (shorthandArch_) appendUnique(command_.virtualArchs, *shorthandArch_);
   if (shorthandArch_ && impliesCode_ && !hasCodeOption_) appendUnique(command_.realArchs, *shorthandArch_);
+  if (shorthandArch_ && !hasCodeOption_) command_.shorthandArch = shorthandArch_;
+  if (command_.valueOf("default-stream") == "per-thread" && !command_.definesMacro(kPerThreadMacro))
+    command_.defines.push_back({kPerThreadMacro, "1"});
   if (language_) command_.language = *language_;
   // CMake has nvcc pass on what it does not know, so those flags are the host compiler's.
   if (command_.forwardsUnknownFlags()) {
@@ -150,6 +155,7 @@ Error FlagParser::parseNvccFlag(const std::string& flag, Words& rest) {
     value = std::move(rest.front());
     rest.pop_front();
   }
+  if (expectationIfRefused(option->name, value)) command_.refusedOptions.push_back({option->name.str(), value});
   if (option->takes != Takes::List || option->role == Role::Other)
     return apply(option->role, option->name, value, rest);
   for (const std::string& item : splitList(value)) {

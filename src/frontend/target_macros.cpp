@@ -11,6 +11,15 @@ constexpr std::array kMsvcKeywords = {
     "__int8 char", "__int16 short", "__int32 int",   "__int64 long long", "__forceinline inline", "__stdcall",
     "__fastcall",  "__vectorcall",  "__pragma(...)", "__assume(...)",     "__FUNCSIG__ __func__"};
 
+/// The value of `__CUDA_ARCH_LIST__`: the architectures of the target's device passes, in order and each once.
+std::string archList(const Passes& passes, size_t pass) {
+  std::set<int> numbers;
+  for (const size_t other : passes.wholeTargets(PassSet::of(pass))) {
+    if (passes[other].arch) numbers.insert(10 * passes[other].arch->number);
+  }
+  return llvm::join(llvm::map_range(numbers, [](int number) { return std::to_string(number); }), ",");
+}
+
 /// The target's macros that the project mentions, each with its definition in this pass or null.
 std::vector<std::pair<StringRef, const Macro*>> targetMacrosInUse(const Trace& trace, size_t pass) {
   const bool isWindows = trace.passes.windows.contains(pass);
@@ -39,9 +48,11 @@ std::vector<std::pair<StringRef, const Macro*>> targetMacrosInUse(const Trace& t
     if (trace.passes.command().definesMacro(name) && !name.contains("WIN")) continue;
     const auto found = llvm::find_if(predefined, [&](const auto& entry) { return entry.first == name; });
     const Macro* macro = found == predefined.end() ? nullptr : found->second.definition;
-    macros.emplace_back(name, found != predefined.end() && macro == nullptr
-                                  ? Macro::fromText(fmt("{0} {1}", name, name == "__CUDA_ARCH_LIST__" ? 800 : 99))
-                                  : macro);
+    macros.emplace_back(
+        name,
+        found != predefined.end() && macro == nullptr
+            ? Macro::fromText(fmt("{0} {1}", name, name == "__CUDA_ARCH_LIST__" ? archList(trace.passes, pass) : "99"))
+            : macro);
   }
   for (const StringRef word : windowsWords) macros.emplace_back(Macro::fromText(word)->name, Macro::fromText(word));
   return macros;
@@ -75,6 +86,7 @@ clang::MacroInfo* TargetMacros::translate(const Macro& macro) {
     made.startToken();
     made.setKind(token.isIdentifier() ? preprocessor_.getIdentifierInfo(token.text)->getTokenID()
                                       : clang::tok::numeric_constant);
+    if (token.text == ",") made.setKind(clang::tok::comma);
     preprocessor_.CreateString(token.text, made);
     if (token.isIdentifier()) made.setIdentifierInfo(preprocessor_.getIdentifierInfo(token.text));
   }

@@ -1,5 +1,6 @@
 #include "guards/passes.h"
 
+#include "commands/plain_pass.h"
 #include "facts/limits.h"
 
 namespace cuvet {
@@ -13,6 +14,8 @@ std::vector<Arch> compiledArchs(const CompileCommand& command, const Target& tar
   std::vector<Arch> archs = requestedArchs(command, target);
   const bool asked = !archs.empty();
   llvm::erase_if(archs, [&](Arch arch) { return !limits.accepts(arch); });
+  if (const auto plain = impliedPlainArch(command, target); plain && limits.accepts(*command.shorthandArch))
+    archs.push_back(*plain);
   if (!archs.empty()) return archs;
   if (!asked && command.archKeyword.empty() && command.origin != CompileCommand::Origin::Inferred) {
     return {target.isNvcc() ? limits.defaultArch : std::max(Arch{52}, limits.archs.front())};

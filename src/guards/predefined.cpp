@@ -11,6 +11,7 @@ constexpr const char* kTargetMacros =
     "__CUDACC__ __NVCC__ __CUDA__ __CUDA_ARCH__ __CUDA_ARCH_LIST__ __CUDA_ARCH_SPECIFIC__ "
     "__CUDA_ARCH_FAMILY_SPECIFIC__ "
     "__CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ __CUDACC_VER_BUILD__ __CUDA_API_VER_MAJOR__ __CUDA_API_VER_MINOR__ "
+    "__CUDACC_EWP__ "
     "__CUDACC_RDC__ __CUDACC_EXTENDED_LAMBDA__ __CUDACC_RELAXED_CONSTEXPR__ __CUDACC_DEBUG__ __CUDACC_RTC__ __NVPTX__ "
     "__NVCC_DIAG_PRAGMA_SUPPORT__ __CUDACC_DEVICE_ATOMIC_BUILTINS__ "
     "__HIP__ __HIPCC__ __HIP_DEVICE_COMPILE__ __HIP_PLATFORM_AMD__ __HIP_PLATFORM_HCC__ __AMDGCN__ "
@@ -124,7 +125,8 @@ class Builder {
     if (release >= Version{11, 5}) opaque("__CUDA_ARCH_LIST__");
     if (release >= Version{12, 8}) flags("__CUDACC_DEVICE_ATOMIC_BUILTINS__");
     const bool guessed = command_.origin == CompileCommand::Origin::Inferred;
-    if (command_.hasRelocatableDeviceCode()) flags("__CUDACC_RDC__");
+    if (command_.hasRelocatableDeviceCode())
+      flags(command_.has("extensible-whole-program") ? "__CUDACC_EWP__" : "__CUDACC_RDC__");
     if (command_.hasExtendedLambda() || guessed) flags("__CUDACC_EXTENDED_LAMBDA__");
     if (command_.has("expt-relaxed-constexpr") || guessed) flags("__CUDACC_RELAXED_CONSTEXPR__");
     if (command_.has("device-debug")) flags("__CUDACC_DEBUG__");

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringSet.h>
 #include <re2/re2.h>
 
+#include "commands/plain_pass.h"
 #include "facts/limits.h"
 #include "support/distrust.h"
 #include "support/files.h"
@@ -83,13 +84,25 @@ class Writer {
       flags.push_back(forNvcc && !StringRef(flag).contains('"') ? withEscapedCommas(flag) : flag);
     }
     for (const std::string& folder : search_.projectFolders) flags.push_back("-I" + folder);
-    for (const std::string& folder : forNvcc ? Strings() : toolset_.toolkit.includeFolders)
-      llvm::append_values(flags, "-isystem", folder);
+    for (const std::string& folder : forNvcc ? Strings() : toolset_.toolkit.includeFolders) {
+      if (!folder.ends_with("/cccl") || !omitsCccl()) llvm::append_values(flags, "-isystem", folder);
+    }
     for (const std::string& folder : search_.externalFolders) {
       if (!isFile(folder + "/cuda_runtime_api.h") || readsFrom(folder)) llvm::append_values(flags, "-isystem", folder);
     }
     for (const std::string& header : command_.forcedIncludes) llvm::append_values(flags, "-include", header);
     return flags;
+  }
+
+  /// Whether a host compiler's command names the headers of a toolkit that keeps CCCL apart, and not that folder.
+  bool omitsCccl() const {
+    if (command_.usesNvcc || !target_.isNvcc() || command_.language == Language::Cuda) return false;
+    bool namesToolkit = false;
+    for (const std::string& folder : llvm::concat<const std::string>(command_.includeFolders, command_.systemFolders)) {
+      if (folder.ends_with("/cccl")) return false;
+      namesToolkit |= isFolder(folder + "/cccl") && isFile(folder + "/cuda_runtime_api.h");
+    }
+    return namesToolkit;
   }
 
   bool readsFrom(const std::string& folder) const {
@@ -158,16 +171,43 @@ class Writer {
     return words;
   }
 
+  /// nvcc refuses -dlto beside -ptx and -gencode, so it stays only beside the architectures that it was written with.
+  bool keepsLtoFlag() const {
+    return depth_ == Depth::Full && target_.archs.empty() && archs() == command_.virtualArchs;
+  }
+
+  Strings codeFlags(const std::vector<Arch>& list) const {
+    const char* kind = command_.hasLinkTimeOptimization() && !keepsLtoFlag() ? "lto" : "sm";
+    Strings flags;
+    for (const Arch arch : list) {
+      if (arch == command_.shorthandArch && target_.archs.empty()) {
+        flags.push_back(
+            fmt("-arch={0}_{1}", llvm::is_contained(command_.realArchs, arch) ? "sm" : "compute", arch.str()));
+      } else {
+        flags.push_back(fmt("-gencode=arch=compute_{0},code={1}_{0}", arch.str(), kind));
+      }
+    }
+    if (adaptsFlags() || !target_.archs.empty() || list.empty()) return flags;
+    for (const Arch real : command_.realArchs) {
+      if (!llvm::is_contained(list, real))
+        flags.push_back(fmt("-gencode=arch=compute_{0},code=sm_{1}", list.front().str(), real.str()));
+    }
+    return flags;
+  }
+
   Strings nvccOptionFlags() const {
     Strings flags;
     for (const auto& [name, value] : command_.options) {
       if (name == "compiler-bindir" || (adaptsFlags() && !mayHaveOption(target_.version, name))) continue;
       if (isOneOf(name, {"device-c", "device-w"})) {
         flags.emplace_back(name == "device-c" ? "-rdc=true" : "-rdc=false");
+      } else if (isOneOf(name, {"dlink-time-opt", "lto"}) && !keepsLtoFlag()) {
+        flags.emplace_back("-rdc=true");
       } else {
         flags.push_back("--" + name + (value.empty() ? "" : "=" + value));
       }
     }
+    for (const auto& [name, value] : command_.refusedOptions) appendUnique(flags, fmt("--{0}={1}", name, value));
     if (command_.origin == Origin::Inferred || !command_.usesNvcc)
       llvm::append_values(flags, "--expt-extended-lambda", "--expt-relaxed-constexpr");
     if (!adaptsFlags()) llvm::append_range(flags, command_.unknownFlags);
@@ -180,16 +220,15 @@ class Writer {
     Strings shared = {toolset_.compiler, "-ccbin", toolset_.hostCompiler, "-x", "cu"};
     llvm::append_range(shared, preprocessorFlags(true));
     llvm::append_range(shared, nvccOptionFlags());
-    const std::vector<Arch> list = archs();
+    std::vector<Arch> list = archs();
     if (depth_ == Depth::Full) {
-      for (const Arch arch : list) shared.push_back(fmt("-gencode=arch=compute_{0},code=sm_{0}", arch.str()));
-      for (const Arch real : adaptsFlags() || !target_.archs.empty() ? std::vector<Arch>() : command_.realArchs) {
-        if (!llvm::is_contained(list, real) && !list.empty())
-          shared.push_back(fmt("-gencode=arch=compute_{0},code=sm_{1}", list.front().str(), real.str()));
-      }
+      llvm::append_range(shared, codeFlags(list));
       shared.emplace_back("-c");
       return {shared};
     }
+    if (const auto plain = impliedPlainArch(command_, target_);
+        plain && llvm::is_contained(list, *command_.shorthandArch))
+      list.push_back(*plain);
     // nvcc writes PTX for one architecture at a time.
     shared.emplace_back("-ptx");
     if (target_.version >= Version{12, 4}) shared.emplace_back("--fdevice-syntax-only");

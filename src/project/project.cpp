@@ -26,8 +26,8 @@ Error overlayFlags(CompileCommand& command, const Strings& flags, const std::str
   command.language = added.language;
   if (added.standard != 0) command.standard = added.standard;
   if (!added.virtualArchs.empty() || !added.archKeyword.empty()) {
-    std::tie(command.virtualArchs, command.realArchs, command.archKeyword) =
-        std::tie(added.virtualArchs, added.realArchs, added.archKeyword);
+    std::tie(command.virtualArchs, command.realArchs, command.archKeyword, command.shorthandArch) =
+        std::tie(added.virtualArchs, added.realArchs, added.archKeyword, added.shorthandArch);
   }
   llvm::append_range(command.defines, added.defines);
   llvm::append_range(command.includeFolders, added.includeFolders);
@@ -37,6 +37,7 @@ Error overlayFlags(CompileCommand& command, const Strings& flags, const std::str
   if (!command.usesNvcc && command.language != Language::Cuda) return Error::success();
   llvm::append_range(command.options, added.options);
   llvm::append_range(command.unknownFlags, added.unknownFlags);
+  llvm::append_range(command.refusedOptions, added.refusedOptions);
   return Error::success();
 }
 
@@ -290,12 +291,27 @@ class Loader {
     return command;
   }
 
+  /// nvcc adds the flags in these variables to every command that it is given.
+  Error addEnvironmentsFlags(CompileCommand& command) {
+    for (const StringRef variable : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+      const Strings flags = splitCommandLine(environment(variable).value_or(""));
+      if (flags.empty() || !command.usesNvcc) continue;
+      const int standard = command.standard;
+      if (Error error = applyFlags(command, flags).takeError())
+        return failure("in {0}: {1}", variable, toString(std::move(error)));
+      if (standard != 0 && variable == "NVCC_PREPEND_FLAGS") command.standard = standard;
+      appendUnique(project_.assumptions, fmt("{0} adds `{1}` to nvcc's commands", variable, shellQuoted(flags)));
+    }
+    return Error::success();
+  }
+
   Error add(CompileCommand command, bool named) {
     const Settings& settings = project_.settings;
     Strings added = settings.flags;
     llvm::append_range(added, selection_.flags);
     if (Error error = overlayFlags(command, settings.flags, settings.root, true)) return error;
     if (Error error = overlayFlags(command, selection_.flags, absolutePath("."), nvccSpelling_)) return error;
+    if (Error error = addEnvironmentsFlags(command)) return error;
     if (llvm::any_of(seen_[command.file], [&](const CompileCommand& other) { return other == command; }))
       return Error::success();
     seen_[command.file].push_back(command);

@@ -1,5 +1,7 @@
 #include "rules/arch/ptx_faults.h"
 
+#include "commands/plain_pass.h"
+
 namespace cuvet {
 
 std::vector<PtxFault> findPtxFaults(const AstContext& context) {
@@ -8,6 +10,11 @@ std::vector<PtxFault> findPtxFaults(const AstContext& context) {
     if (!context.isEmittedOnDevice(place)) return;
     const std::string text = statement.getAsmString();
     PassSet open = context.passes.device & context.passes.withExactFacts;
+    // Before 12.9, ptxas is not given the plain pass that `-arch=sm_90a` implies.
+    open -= context.passes.where([&](const Pass& pass) {
+      return pass.arch && pass.arch == impliedPlainArch(context.command, *pass.target) &&
+             pass.target->version < Version{12, 9};
+    });
     for (const PtxFeature* feature : ptxFeaturesIn(text)) {
       const auto releasesFor = [&](const Pass& pass) {
         return pass.arch ? feature->releasesFor(*pass.arch) : cudaFacts().all();

@@ -1,4 +1,5 @@
 #include "commands/nvcc_options.h"
+#include "commands/nvcc_values.h"
 #include "facts/limits.h"
 #include "rules/flags/host_flag.h"
 #include "rules/rule.h"
@@ -20,6 +21,11 @@ void check(SourceContext& context) {
                   [&](Version release) { return mayHaveOption(release, option.name); });
     context.reportFlag(option.name, failing,
                        fmt("--{0} is only in CUDA {1}", option.name, describeVersions(having, knownReleases())));
+  }
+  for (const auto& [name, value] : command.refusedOptions) {
+    context
+        .reportFlag(takesNoValue(name) ? name : value, context.passes.nvcc, fmt("nvcc refuses --{0}={1}", name, value))
+        .help = fmt("--{0} takes {1}", name, expectationIfRefused(name, value).value_or(""));
   }
   for (const std::string& flag : command.unknownFlags) {
     if (isHostCompilerFlag(flag)) continue;
