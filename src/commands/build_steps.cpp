@@ -151,7 +151,7 @@ Expected<Steps> stepsFromCmakeMakefiles(const std::string& folder) {
 
 /// The folder in which CMake configured the build that a database belongs to, though it was linked or copied away.
 std::optional<std::string> cmakeFolderOf(const std::string& path, const Steps& steps) {
-  if (const std::string home = parentPath(realPath(path)); isFile(joinPath(home, kTargetList))) return home;
+  if (std::string home = parentPath(realPath(path)); isFile(joinPath(home, kTargetList))) return home;
   if (steps.empty()) return std::nullopt;
   for (std::string folder = steps.front().folders.front(); folder.starts_with("/"); folder = parentPath(folder)) {
     if (isFile(joinPath(folder, kTargetList))) return folder;
