@@ -1,19 +1,17 @@
-// Parsing once for each target would be exact and far too slow. Instead:
+// The analysis of one unit in one environment:
 //
-//  1. A few passes are chosen that between them read every arm of the project's guards, and each is parsed.
+//  1. Passes that take the same arms are a class, and each class is parsed. With --quick, a few are chosen that between
+//     them read every arm.
 //  2. A rule that finds a fault names every pass that reads that place and would fail there. For the passes of the
 //     parsed class this is certain. For the others it is only likely: their guards may give the code another meaning.
 //  3. So an error is reported for another target only after a pass of that target has been parsed and shows it too.
 //
-// Clean code costs the parses of step 1 however many targets there are, and no error rests on a guess.
-//
-// Clang's own errors go to the explainers. Whatever they do not account for is an open entry of the ledger.
+// Clang's own errors go to the explainers. Those that are left are held against other parses; see error_judge.h.
 
 #include "check/analysis.h"
 
 #include "check/error_book.h"
 #include "check/quoted_edits.h"
-#include "check/refusals.h"
 #include "check/unread_arms.h"
 #include "frontend/diagnostics.h"
 #include "frontend/preamble_effects.h"
@@ -52,45 +50,67 @@ std::set<std::string> typesReplacedBy(const std::deque<Candidate>& candidates) {
   return types;
 }
 
+/// The passes most like the environment, for which a parse needs the fewest allowances.
+PassSet nativePasses(const Passes& passes, Version release) {
+  const PassSet onLinux = passes.whereTarget([](const Target& target) {
+    return !target.windows && !target.aarch64 && (target.isNvcc() || target.compiler == Compiler::Clang);
+  });
+  const PassSet own =
+      onLinux & passes.nvcc & passes.whereTarget([&](const Target& target) { return target.cuda == release; });
+  return own.empty() ? onLinux : own;
+}
+
 class Analyser {
  public:
-  Analyser(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble, Detail detail)
+  Analyser(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble, const Assignment& assignment)
       : trace_(trace),
         passes_(trace.passes),
         dialect_(dialect),
         preamble_(preamble),
-        detail_(detail),
+        assignment_(assignment),
         classes_(trace),
         native_(nativePasses(passes_, dialect.release)),
         source_(trace),
-        book_(passes_, detail),
+        book_(passes_, assignment.detail),
         arms_(trace) {}
 
   Expected<Analysis> run() {
     source_.runRules();
-    for (const Candidate& candidate : source_.candidates) emit(candidate.finding, candidate.passes, analysis_.findings);
-    listMissingIncludes();
-    for (const PassSet& members : classes_.cover(native_)) {
-      if (Error error = parse(members)) return error;
-    }
-    while (const auto pass = nextPassToParse()) {
-      if (Error error = parse(classes_.of(*pass))) return error;
-    }
-    for (Sighting& sighting : llvm::make_second_range(sightings_)) settle(sighting);
-    listUnreadArms();
-    book_.finish(parsed_, analysis_);
+    if (Error error = assignment_.members.empty() ? analyseAllPasses() : analyseMembers()) return error;
     return std::move(analysis_);
   }
 
  private:
+  Error analyseAllPasses() {
+    for (const Candidate& candidate : source_.candidates) emit(candidate.finding, candidate.passes);
+    listMissingIncludes();
+    for (const PassSet& members : classes_.cover(native_)) {
+      if (Error error = parseClass(members)) return error;
+    }
+    while (const auto pass = nextPassToParse()) {
+      if (Error error = parseClass(classes_.of(*pass))) return error;
+    }
+    for (Sighting& sighting : llvm::make_second_range(sightings_)) settle(sighting);
+    listUnreadArms();
+    book_.finish(passes_.all() - parsed_, analysis_);
+    return Error::success();
+  }
+
+  Error analyseMembers() {
+    if (Error error = parse(assignment_.members, assignment_.pass)) return error;
+    for (Sighting& sighting : llvm::make_second_range(sightings_))
+      emit(std::move(sighting.finding), sighting.confirmed);
+    book_.finish(assignment_.bystanders, analysis_);
+    return Error::success();
+  }
+
   struct Sighting {
     Finding finding;
     PassSet confirmed;
     PassSet likely;
-    bool isRefusal = false;
     bool mayNeedKernels = false;
 
-    bool needsProof() const { return finding.severity == Severity::Error && !isRefusal; }
+    bool needsProof() const { return finding.severity == Severity::Error; }
   };
   using Key = std::tuple<Location, std::string, Severity, std::string>;
 
@@ -143,7 +163,7 @@ class Analyser {
     }
   }
 
-  void emit(Finding finding, const PassSet& passes, std::vector<Finding>& list) {
+  void emit(Finding finding, const PassSet& passes) {
     if (passes.empty()) return;
     finding.targets = passes_.targetsOf(passes);
     if (finding.fix && finding.fix->edits.empty()) finding.fix.reset();
@@ -151,7 +171,7 @@ class Analyser {
       if (file.source->path == finding.location.file)
         llvm::append_range(finding.notes, trace_.includeChain(file.source, passes));
     }
-    list.push_back(std::move(finding));
+    analysis_.findings.push_back(std::move(finding));
   }
 
   void settle(Sighting& sighting) {
@@ -162,7 +182,7 @@ class Analyser {
     } else {
       passes |= sighting.likely - parsed_;
     }
-    emit(std::move(sighting.finding), passes, sighting.isRefusal ? analysis_.refusals : analysis_.findings);
+    emit(std::move(sighting.finding), passes);
   }
 
   Sighting& record(const Candidate& candidate, const PassSet& members) {
@@ -188,6 +208,8 @@ class Analyser {
   }
 
   std::optional<size_t> nextPassToParse() const {
+    const PassSet unparsed = passes_.all() - parsed_;
+    if (assignment_.parsesEveryClass && !unparsed.empty()) return unparsed.first();
     for (const Sighting& sighting : llvm::make_second_range(sightings_)) {
       if (!sighting.needsProof() || sighting.likely.isSubsetOf(parsed_)) continue;
       // Parse at most one pass of a target to confirm an error. A host parse skips kernel bodies, so it cannot settle
@@ -243,14 +265,12 @@ class Analyser {
     }
 
     recordCandidates(context, members);
-    book_.add(unit, accounts, members);
-    // Later errors may only follow from the first.
-    if (auto refusal = hasOpenError ? refusalByToolkit(context, firstOpen->error) : std::nullopt)
-      record({std::move(*refusal), unit.liveAt(firstOpen->place) | members}, members).isRefusal = true;
+    book_.add(context, accounts, members);
+    for (const Availability& use : context.uses) analysis_.kinship.add(use);
     listHeadersThatClangMissed(unit, members);
     arms_.markRead(unit);
     analysis_.parses.push_back({passes_.command().file, describeParse(unit, members), passes_.targetsOf(members)});
-    if (detail_ == Detail::Meaning) {
+    if (assignment_.detail == Detail::Meaning) {
       analysis_.meanings.push_back(meaningOf(unit, context.nodes, typesReplacedBy(context.candidates)));
       analysis_.meanings.back().passes.assign(members.begin(), members.end());
     }
@@ -260,19 +280,22 @@ class Analyser {
   std::string describeParse(const ParsedUnit& unit, const PassSet& members) const {
     StringRef sides = members.intersects(passes_.device) ? "host and device code" : "host code";
     if (members.isSubsetOf(passes_.device)) sides = "device code";
-    return fmt("{0}, with {1} headers of CUDA {2}", sides, unit.preamble != nullptr ? "shared" : "the",
-               dialect_.release.str());
+    const std::string view = dialect_.arch ? fmt(" as sm_{0} sees them", dialect_.arch->str()) : "";
+    return fmt("{0}, with {1} headers of CUDA {2} and libstdc++ {3}{4}", sides,
+               unit.preamble != nullptr ? "shared" : "the", dialect_.release.str(), unit.libstdcxx, view);
   }
 
-  Error parse(const PassSet& members) {
+  Error parseClass(const PassSet& members) {
     parsed_ |= members;
-    if (++parses_ > kParseLimit) {
-      beyondLimit_ |= members;
-      book_.giveUp(members, fmt("its guards need more than {0} parses; check fewer targets at a time", kParseLimit));
-      return Error::success();
-    }
-    ParseRequest request{(members.intersects(native_) ? members & native_ : members).first(), preamble_,
-                         members.intersects(passes_.device)};
+    if (++parses_ <= kParseLimit)
+      return parse(members, (members.intersects(native_) ? members & native_ : members).first());
+    beyondLimit_ |= members;
+    book_.giveUp(members, fmt("its guards need more than {0} parses; check fewer targets at a time", kParseLimit));
+    return Error::success();
+  }
+
+  Error parse(const PassSet& members, size_t pass) {
+    ParseRequest request{pass, preamble_, members.intersects(passes_.device)};
     if (request.instantiatesKernels) parsedWithKernels_ |= members;
     for (bool done = false; !done;) {
       const auto visit = [&](const ParsedUnit& unit) { done = inspect(unit, members, request); };
@@ -285,7 +308,7 @@ class Analyser {
   const Passes& passes_;
   const Dialect& dialect_;
   const BuiltPreamble* preamble_;
-  Detail detail_;
+  const Assignment& assignment_;
   PassClasses classes_;
   PassSet native_;
   SourceContext source_;
@@ -301,30 +324,24 @@ class Analyser {
 
 }  // namespace
 
-PassSet nativePasses(const Passes& passes, Version localRelease) {
-  const PassSet onLinux = passes.whereTarget([](const Target& target) {
-    return !target.windows && !target.aarch64 && (target.isNvcc() || target.compiler == Compiler::Clang);
-  });
-  const PassSet local =
-      onLinux & passes.nvcc & passes.whereTarget([&](const Target& target) { return target.cuda == localRelease; });
-  return local.empty() ? onLinux : local;
-}
-
 llvm::json::Value toJSON(const Analysis& analysis) {
   return llvm::json::Object{{"ledger", toJSON(static_cast<const Ledger&>(analysis))},
-                            {"refusals", analysis.refusals},
+                            {"errors", analysis.errors},
+                            {"kinship", analysis.kinship},
                             {"laterErrors", analysis.laterErrors},
                             {"meanings", analysis.meanings}};
 }
 
 bool fromJSON(const llvm::json::Value& value, Analysis& analysis, llvm::json::Path path) {
   llvm::json::ObjectMapper fields(value, path);
-  return fields && fields.map("ledger", static_cast<Ledger&>(analysis)) && fields.map("refusals", analysis.refusals) &&
-         fields.mapOptional("laterErrors", analysis.laterErrors) && fields.mapOptional("meanings", analysis.meanings);
+  return fields && fields.map("ledger", static_cast<Ledger&>(analysis)) && fields.map("errors", analysis.errors) &&
+         fields.map("kinship", analysis.kinship) && fields.mapOptional("laterErrors", analysis.laterErrors) &&
+         fields.mapOptional("meanings", analysis.meanings);
 }
 
-Expected<Analysis> analyse(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble, Detail detail) {
-  return Analyser(trace, dialect, preamble, detail).run();
+Expected<Analysis> analyse(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble,
+                           const Assignment& assignment) {
+  return Analyser(trace, dialect, preamble, assignment).run();
 }
 
 }  // namespace cuvet

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "check/kinship.h"
+#include "check/parse_error.h"
 #include "frontend/built_preamble.h"
 #include "frontend/dialect.h"
 #include "frontend/meaning.h"
@@ -13,8 +15,9 @@ enum class Detail : uint8_t { None, Errors, Meaning };
 
 /// The ledger of one unit.
 struct Analysis : Ledger {
-  /// Errors of Clang's that no rule explains and in which the toolkit's headers have a part. They are no findings yet.
-  std::vector<Finding> refusals;
+  /// These are not in the ledger until they have been held against those of other parses.
+  std::vector<ParseError> errors;
+  Kinship kinship;
   /// From Detail::Errors on: the errors that are put down to a missing header.
   std::vector<Unanalyzed> laterErrors;
   /// With Detail::Meaning: one for each parse.
@@ -24,10 +27,20 @@ struct Analysis : Ledger {
 llvm::json::Value toJSON(const Analysis& analysis);
 bool fromJSON(const llvm::json::Value& value, Analysis& analysis, llvm::json::Path path);
 
-/// Runs every rule on one source file. `preamble` may be null.
-Expected<Analysis> analyse(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble, Detail detail);
+/// Which passes of a unit an analysis is for.
+struct Assignment {
+  /// Whether every class of passes is parsed, or only enough of them to read each arm.
+  bool parsesEveryClass = true;
+  /// If there are any, the analysis is one parse, of `pass`, that speaks for these alone.
+  PassSet members;
+  size_t pass = 0;
+  /// Passes that get no parse of their own, and are taken to have its errors wherever they read the same line.
+  PassSet bystanders;
+  Detail detail = Detail::None;
+};
 
-/// The passes most like this machine, for which a parse needs the fewest allowances.
-PassSet nativePasses(const Passes& passes, Version localRelease);
+/// Runs every rule on one source file, in one environment. `preamble` may be null.
+Expected<Analysis> analyse(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble,
+                           const Assignment& assignment);
 
 }  // namespace cuvet

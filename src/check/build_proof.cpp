@@ -25,7 +25,7 @@ std::vector<Fault> faultsOf(const Analysis& analysis) {
   for (const Finding& finding : analysis.findings) {
     if (finding.severity != Severity::Error) continue;
     faults.push_back({finding.location, identityOf(finding), finding.message, &finding.targets, finding.places(),
-                      isOneOf(finding.rule, {"removed-api", "changed-signature"})});
+                      isOneOf(finding.rule, {"removed-api", "changed-signature", "changed-interface"})});
   }
   for (const std::vector<Unanalyzed>* entries : {&analysis.unanalyzed, &analysis.laterErrors}) {
     for (const Unanalyzed& entry : *entries)

@@ -2,20 +2,28 @@
 
 #include "check/baseline.h"
 #include "check/flag_policy.h"
-#include "check/second_reading.h"
 #include "check/suppressing.h"
 #include "check/targets_without_facts.h"
-#include "check/toolkits.h"
 #include "check/windows_policy.h"
 
 namespace cuvet {
 namespace {
 
-std::string adviseSecondToolkit(Version first) {
-  return fmt(
-      "the headers of CUDA {0} refuse some of the code; after `cuvet toolchain install cuda@{1}`, check can tell "
-      "whether that release is to blame",
-      first.str(), first.major == 12 ? "13.0" : "12.9");
+/// Says which headers were read, and for which targets that was enough.
+void enterEnvironments(const Engine& engine, ArrayRef<UnitResult> units, Results& results) {
+  results.judgedByHeaders = TargetSet::below(results.targets.size());
+  std::set<std::tuple<Version, int, const Environment*>> used;
+  for (const UnitResult& result : units) {
+    if (!result.skipped) results.judgedByHeaders -= result.unit->targets - result.judgedByHeaders;
+    for (const Environment* one : result.environments) used.emplace(one->release, one->gcc, one);
+  }
+  for (const auto& [release, gcc, environment] : used) results.environments.push_back(environment->record);
+  llvm::append_range(results.remarks, engine.environments().remarks());
+  if (engine.options().quick) {
+    results.remarks.push_back(
+        fmt("--quick read {0} without the bodies of library functions; the basis of these verdicts is the facts",
+            engine.firstEnvironment().record.name));
+  }
 }
 
 /// Enters the units' ledgers in the run's, with their findings as the policies leave them.
@@ -68,27 +76,9 @@ void dropDeprecationsBesideErrors(Results& results) {
 
 }  // namespace
 
-Expected<Checker> Checker::create(const Settings& settings, const RunOptions& options) {
-  auto toolkits = chooseToolkits(settings, options.offline);
-  if (!toolkits) return toolkits.takeError();
-  auto system = systemIncludeFolders();
-  if (!system) return system.takeError();
-  Checker checker;
-  checker.options_ = &options;
-  checker.first_ = std::make_unique<Scheduler>(toolkits->first, *system, options);
-  if (toolkits->second) checker.second_ = std::make_unique<Scheduler>(*toolkits->second, *system, options);
-  return checker;
-}
-
-Expected<std::vector<UnitResult>> Checker::analyse(Project& project, ArrayRef<const Unit*> units, Purpose purpose) {
-  auto results = first_->analyse(project, units, purpose);
-  if (!results || !second_) return results;
-  if (Error error = readAgain(project, first_->toolkit().version, *second_, purpose, *results)) return error;
-  return results;
-}
-
-Expected<Results> Checker::check(Project& project) {
-  auto units = analyse(project, llvm::to_vector(llvm::make_pointer_range(project.units)), Purpose::Check);
+Expected<Results> checkProject(Engine& engine, Project& project) {
+  const RunOptions& options = engine.options();
+  auto units = engine.analyse(project, llvm::to_vector(llvm::make_pointer_range(project.units)), Purpose::Check);
   if (!units) return units.takeError();
 
   Results results{.targets = project.targets,
@@ -99,18 +89,17 @@ Expected<Results> Checker::check(Project& project) {
   std::set<const SourceFile*> files;
   for (const UnitResult& unit : *units) {
     if (!unit.skipped) files.insert(unit.files.begin(), unit.files.end());
-    if (!unit.analysis.refusals.empty() && !second_)
-      appendUnique(results.remarks, adviseSecondToolkit(first_->toolkit().version));
   }
+  enterEnvironments(engine, *units, results);
   enterUnits(project, *units, results);
-  if (results.files.empty() && results.unanalyzed.empty() && !options_->changedFiles)
+  if (results.files.empty() && results.unanalyzed.empty() && !options.changedFiles)
     return failure("none of the {0} has CUDA code or includes a CUDA header",
                    plural(project.units.size(), "source file"));
 
   for (const SourceFile* file : files) results.filesRead.insert(file->path);
   // A source that another includes has been checked with it.
   llvm::erase_if(results.uncheckedFiles, [&](const std::string& file) { return results.filesRead.contains(file); });
-  applySuppressions(files, project, *options_, results);
+  applySuppressions(files, project, options, results);
   results.setAsideIf(Explainer::Settings, [&](const Finding& finding) {
     return !project.settings.reports(finding.rule) || (project.settings.excludes(finding.location.file) &&
                                                        !llvm::binary_search(results.files, finding.location.file));
@@ -120,15 +109,15 @@ Expected<Results> Checker::check(Project& project) {
   joinFlagFindings(results.findings);
   llvm::append_range(results.unanalyzed, targetsWithoutFacts(project));
   mergeUnanalyzed(results.unanalyzed);
-  if (options_->changedFiles) results.remarks.emplace_back("only the sources that the change can affect were checked");
-  if (options_->baseline.empty()) return results;
-  if (Error error = applyBaseline(options_->baseline, results, project.files)) return error;
+  if (options.changedFiles) results.remarks.emplace_back("only the sources that the change can affect were checked");
+  if (options.baseline.empty()) return results;
+  if (Error error = applyBaseline(options.baseline, results, project.files)) return error;
   return results;
 }
 
 Expected<Results> checkProject(Project& project, const RunOptions& options) {
-  auto checker = Checker::create(project.settings, options);
-  return checker ? checker->check(project) : checker.takeError();
+  auto engine = Engine::create(project, options);
+  return engine ? checkProject(**engine, project) : engine.takeError();
 }
 
 }  // namespace cuvet

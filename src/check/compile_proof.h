@@ -1,7 +1,7 @@
 #pragma once
 
 #include "check/edited_text.h"
-#include "check/scheduler.h"
+#include "check/engine.h"
 #include "matrix/compiler_pool.h"
 
 namespace cuvet {

@@ -1,5 +1,6 @@
 #include "check/error_book.h"
 
+#include "check/blame.h"
 #include "frontend/diagnostics.h"
 #include "support/files.h"
 
@@ -10,11 +11,11 @@ bool areAlike(const Target& a, const Target& b) {
   return std::tie(a.compiler, a.windows, a.aarch64) == std::tie(b.compiler, b.windows, b.aarch64);
 }
 
-/// Where an error lies in a library's header, which is then a part of its message.
-std::string libraryPlaceOf(const ParsedUnit& unit, const ClangDiagnostic& error) {
-  if (error.location.isInvalid() || unit.isInProject(error.location)) return "";
-  const clang::PresumedLoc place = unit.sources().getPresumedLoc(error.location);
-  return fmt("in {0}:{1}: ", llvm::sys::path::filename(place.getFilename()), place.getLine());
+/// Whether an error that this accounts for is at a name that the parse lacks, so that later errors may follow from it.
+bool leavesCodeUnread(Explainer explainer) {
+  return llvm::is_contained({Explainer::Rule, Explainer::OtherRelease, Explainer::WindowsName, Explainer::HipName,
+                             Explainer::ProcessorBuiltin, Explainer::ReportedAtInclude, Explainer::MissingHeader},
+                            explainer);
 }
 
 }  // namespace
@@ -27,7 +28,7 @@ Unanalyzed ErrorBook::entryFor(const ParsedUnit& unit, const Account& account) c
   const ClangDiagnostic& error = account.error;
   const Location place = unit.locate(account.place);
   return {.file = passes_.command().file,
-          .reason = fmt("{0}: {1}{2}", describeLine(place), libraryPlaceOf(unit, error), error.message),
+          .reason = fmt("{0}: {1}", describeLine(place), describeError(unit, error)),
           .place = place,
           .identity = fmt("{0} {1}", diagnosticName(error.id), error.name),
           .isParseError = true};
@@ -38,12 +39,16 @@ bool ErrorBook::isOpen(const ParsedUnit& unit, const Account& account) const {
   return positions_.contains({entry.place, entry.identity});
 }
 
-void ErrorBook::add(const ParsedUnit& unit, ArrayRef<Account> accounts, const PassSet& members) {
+void ErrorBook::add(const AstContext& context, ArrayRef<Account> accounts, const PassSet& members) {
+  const ParsedUnit& unit = context.unit;
+  bool hasLostCode = false;
+  // A library that does not parse by itself says nothing of the code that uses it.
+  bool hasBrokenLibrary = !unit.missingHeaders.empty();
   for (const Account& account : accounts) {
     const PassSet readers = account.place.isValid() ? unit.liveAt(account.place) | members : passes_.all();
     for (const auto& [explainer, passes] : account.explanations) {
-      explain(explainer, unit.locate(account.place), libraryPlaceOf(unit, account.error) + account.error.message,
-              passes & members);
+      explain(explainer, unit.locate(account.place), describeError(unit, account.error), passes & members);
+      hasLostCode |= account.error.isError && leavesCodeUnread(explainer);
       if (explainer != Explainer::MissingHeader || detail_ == Detail::None) continue;
       laterErrors_.push_back(entryFor(unit, account));
       laterErrors_.back().targets = passes_.targetsOf(passes & members);
@@ -54,9 +59,13 @@ void ErrorBook::add(const ParsedUnit& unit, ArrayRef<Account> accounts, const Pa
       appendUnique(doubts_, open);
       continue;
     }
+    hasBrokenLibrary |= account.error.isError && !concernsProject(unit, account.error);
     Unanalyzed entry = entryFor(unit, account);
     const auto [position, isNew] = positions_.try_emplace({entry.place, entry.identity}, errors_.size());
-    if (isNew) errors_.push_back({std::move(entry)});
+    if (isNew) {
+      auto finding = hasBrokenLibrary ? std::nullopt : findingFor(context, account.error, hasLostCode);
+      errors_.push_back({{std::move(entry), partyTo(unit, account.error), std::move(finding)}});
+    }
     errors_[position->second].shown |= open & members;
     errors_[position->second].readers |= open;
   }
@@ -89,12 +98,11 @@ void ErrorBook::explain(Explainer explainer, const Location& place, std::string 
   }
 }
 
-void ErrorBook::finish(const PassSet& parsed, Analysis& analysis) {
+void ErrorBook::finish(const PassSet& unparsed, Analysis& analysis) {
   analysis.unanalyzed = std::move(others_);
-  for (OpenError& error : errors_) {
-    // A pass that was parsed has shown whether it has the error. Any other that reads the place may have it.
-    error.entry.targets = passes_.targetsOf(error.shown | (error.readers - parsed));
-    analysis.unanalyzed.push_back(std::move(error.entry));
+  for (auto& [error, shown, readers] : errors_) {
+    error.entry.targets = passes_.targetsOf(shown | (readers & unparsed));
+    analysis.errors.push_back(std::move(error));
   }
   for (Explained& entry : llvm::make_second_range(explained_)) analysis.explained.push_back(std::move(entry));
   analysis.laterErrors = std::move(laterErrors_);

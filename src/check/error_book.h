@@ -11,7 +11,7 @@ class ErrorBook {
   ErrorBook(const Passes& passes, Detail detail) : passes_(passes), detail_(detail) {}
 
   /// Enters the errors of a parse that speaks for `members`.
-  void add(const ParsedUnit& unit, ArrayRef<Account> accounts, const PassSet& members);
+  void add(const AstContext& context, ArrayRef<Account> accounts, const PassSet& members);
   /// Whether an earlier parse left this error open.
   bool isOpen(const ParsedUnit& unit, const Account& account) const;
   /// A pass that reads an error which was explained away for other passes alone, and whose like has not been parsed.
@@ -21,11 +21,12 @@ class ErrorBook {
   void giveUp(const PassSet& passes, std::string reason, const Location& place = {}, std::string identity = "");
   void explain(Explainer explainer, const Location& place, std::string subject, const PassSet& passes);
 
-  void finish(const PassSet& parsed, Analysis& analysis);
+  /// `unparsed` passes are taken to have the errors at the places that they read.
+  void finish(const PassSet& unparsed, Analysis& analysis);
 
  private:
   struct OpenError {
-    Unanalyzed entry;
+    ParseError error;
     /// The passes of the parses that showed it, and all that read its place with nothing to explain it.
     PassSet shown;
     PassSet readers;

@@ -90,6 +90,7 @@ class Accountant {
     const ClangDiagnostic& error = account.error;
     if (const auto explainer = explainByDialect(error, unit_.sources())) add(account, *explainer, passes_.all());
     if (isInUntouchedPrelude(account)) add(account, Explainer::ToolkitPrelude, passes_.all());
+    if (isInUntouchedLibraryBody(error)) add(account, Explainer::LibraryBody, passes_.all());
     add(account, Explainer::Rule, claims_.lookup(error.location));
     if (!error.isError) {
       for (const Explanation& lenient : passesThatTolerate(context_, error))
@@ -135,6 +136,12 @@ class Accountant {
     while (location.isValid() && sources.getFilename(location) != kPreludePath)
       location = sources.getIncludeLoc(sources.getFileID(location));
     return location.isValid();
+  }
+
+  bool isInUntouchedLibraryBody(const ClangDiagnostic& error) const {
+    const clang::SourceManager& sources = unit_.sources();
+    const StringRef header = sources.getFilename(sources.getExpansionLoc(error.location));
+    return arisesInLibraryBodyAlone(error, sources) && !unit_.rewrittenHeaders.contains(header.str());
   }
 
   /// The passes whose processor has the constraint that x86 lacks.
@@ -194,7 +201,8 @@ class Accountant {
   void explainForeignName(Account& account) {
     const ClangDiagnostic& error = account.error;
     // `::Sleep` is sought in the global namespace, which has no class.
-    const bool isGlobal = error.kind == Kind::Undeclared || (error.kind == Kind::NoMember && error.isInGlobalScope);
+    const bool isGlobal =
+        error.kind == Kind::Undeclared || (error.scope != nullptr && error.scope->isTranslationUnit());
     const auto name = isGlobal ? foreign_.find(error.name, unit_.pass) : std::nullopt;
     if (!name) return;
     add(account, name->explainer, name->passes);

@@ -17,8 +17,8 @@ using Refusals = llvm::MapVector<std::string, std::vector<Finding*>, std::map<st
 
 class Fixer {
  public:
-  Fixer(Checker& checker, Project& project, const Selection& selection, const FixOptions& options)
-      : checker_(checker), onDisk_(project), edited_(project), selection_(selection), options_(options) {}
+  Fixer(Engine& engine, Project& project, const Selection& selection, const FixOptions& options)
+      : engine_(engine), onDisk_(project), edited_(project), selection_(selection), options_(options) {}
 
   Expected<Fixing> run(Results results) {
     Fixing fixing{Transaction(onDisk_.files, onDisk_.boundary), std::move(results)};
@@ -33,7 +33,7 @@ class Fixer {
       }
       fixing.fixed += *kept;
       edited_.files = fixing.transaction.files();
-      if (Error error = checker_.check(edited_).moveInto(fixing.results)) return error;
+      if (Error error = checkProject(engine_, edited_).moveInto(fixing.results)) return error;
     }
     return fixing;
   }
@@ -62,14 +62,14 @@ class Fixer {
   Expected<std::vector<UnitResult>> analyse(SourceFiles& files, ArrayRef<const Unit*> units) {
     // The results point into the files, which must therefore keep what is read.
     std::swap(edited_.files, files);
-    auto results = checker_.analyse(edited_, units, Purpose::Proof);
+    auto results = engine_.analyse(edited_, units, Purpose::Proof);
     std::swap(edited_.files, files);
     return results;
   }
 
   Expected<std::vector<Objection>> prove(const EditedText& text, const Attempt& attempt,
                                          ArrayRef<const Finding*> findings, Strings& remarks) {
-    if (!readers_) readers_.emplace(onDisk_, selection_, checker_.machine());
+    if (!readers_) readers_.emplace(onDisk_, selection_, engine_.firstEnvironment().headers);
     auto units = readers_->of(attempt.edits.files());
     auto before = units ? analyse(text.before(), *units) : units.takeError();
     auto after = before ? analyse(text.after(), *units) : before.takeError();
@@ -107,7 +107,7 @@ class Fixer {
       remarks.push_back(fmt("did not fix {0}; the help of each says why", plural(unlisted, "more finding")));
   }
 
-  Checker& checker_;
+  Engine& engine_;
   Project& onDisk_;
   /// The same project, with the edits that have been kept.
   Project edited_;
@@ -120,9 +120,9 @@ class Fixer {
 
 Detail detailFor(const FixOptions& options) { return options.unsafe ? Detail::Errors : Detail::Meaning; }
 
-Expected<Fixing> fixProject(Checker& checker, Project& project, const Selection& selection, Results results,
+Expected<Fixing> fixProject(Engine& engine, Project& project, const Selection& selection, Results results,
                             const FixOptions& options) {
-  return Fixer(checker, project, selection, options).run(std::move(results));
+  return Fixer(engine, project, selection, options).run(std::move(results));
 }
 
 }  // namespace cuvet

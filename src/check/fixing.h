@@ -22,12 +22,12 @@ struct Fixing {
   Strings remarks;
 };
 
-/// What `checker`'s parses must record for fixProject.
+/// What `engine`'s parses must record for fixProject.
 Detail detailFor(const FixOptions& options);
 
 /// Makes the fixes of `results` in memory, and then those that they uncover. A fix is kept only if its finding is gone,
 /// and no unit that reads an edited file has a new error or open entry or, unless `unsafe`, another meaning.
-Expected<Fixing> fixProject(Checker& checker, Project& project, const Selection& selection, Results results,
+Expected<Fixing> fixProject(Engine& engine, Project& project, const Selection& selection, Results results,
                             const FixOptions& options);
 
 }  // namespace cuvet

@@ -7,8 +7,8 @@ namespace cuvet {
 
 namespace json = llvm::json;
 
-std::string PreambleStore::join(const Preamble& preamble) {
-  std::string key = sharingKey(preamble);
+std::string PreambleStore::join(const Preamble& preamble, StringRef environment) {
+  std::string key = environment.str() + sharingKey(preamble);
   Group& group = groups_.try_emplace(key, Group{preamble}).first->second;
   if (!group.isClosed) group.preamble.headers.insert(preamble.headers.begin(), preamble.headers.end());
   return key;
@@ -40,7 +40,7 @@ Error PreambleStore::prepare(WorkerLimits limits) {
       if (!folder) return folder.takeError();
       scratch_.emplace(std::move(*folder));
     }
-    const std::string key = machineKey_ + sharing + llvm::join(group.preamble.headers, "\n");
+    const std::string key = sharing + llvm::join(group.preamble.headers, "\n");
     const std::string path = cache_.enabled() ? cache_.pathFor("preamble " + key) : *scratch_ / digest(key);
     const auto record = cache_.get(key);
     // Building one costs about as much as two parses.

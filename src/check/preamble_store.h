@@ -7,13 +7,13 @@
 
 namespace cuvet {
 
-/// The precompiled headers of one run and toolkit: one for each group of files that can share it.
+/// The precompiled headers of one run: one for each group of files that can share it.
 class PreambleStore {
  public:
-  PreambleStore(const Cache& cache, std::string machineKey) : cache_(cache), machineKey_(std::move(machineKey)) {}
+  explicit PreambleStore(const Cache& cache) : cache_(cache) {}
 
-  /// Adds a file's headers to its group, and returns the group's key.
-  std::string join(const Preamble& preamble);
+  /// Adds a file's headers to its group, and returns the group's key. `environment` is the identity of its own.
+  std::string join(const Preamble& preamble, StringRef environment);
   void expectParses(const std::string& key, size_t count) { groups_.at(key).parses += count; }
   /// Loads or builds those that pay. Headers that join later are parsed as they come, so that nothing is built twice.
   Error prepare(WorkerLimits limits);
@@ -31,7 +31,6 @@ class PreambleStore {
   bool adopt(Group& group, const llvm::json::Value& record, const std::string& path) const;
 
   const Cache& cache_;
-  std::string machineKey_;
   std::map<std::string, Group> groups_;
   std::optional<TemporaryFolder> scratch_;
 };

@@ -1,73 +1,53 @@
 #pragma once
 
-#include "check/analysis.h"
 #include "check/preamble_store.h"
-#include "project/traced_unit.h"
-#include "support/workers.h"
-#include "toolchains/toolchain.h"
+#include "check/run_options.h"
+#include "check/subject.h"
 
 namespace cuvet {
 
-struct RunOptions {
-  WorkerLimits limits{0, 300};
-  bool useCache = true;
-  /// Nothing is installed.
-  bool offline = false;
-  /// The file of accepted findings, if one is to be applied.
-  std::string baseline;
-  /// If given, only the sources that read one of these are checked.
-  std::optional<std::set<std::string>> changedFiles;
-  /// What each parse records for the proof of an edit.
-  Detail detail = Detail::None;
-};
+/// The analysis of some or all of a unit's passes in one environment.
+struct Job {
+  const Subject* subject = nullptr;
+  const Environment* environment = nullptr;
+  int standard = 0;
+  /// The architecture whose device pass the libraries see.
+  std::optional<Arch> arch;
+  Assignment assignment;
 
-struct UnitResult {
-  const Unit* unit = nullptr;
   Analysis analysis;
-  /// The project's files that it reads.
-  std::vector<const SourceFile*> files;
-  /// Why it was not analysed, where it need not be.
-  std::optional<Explainer> skipped;
-  /// Whether the analysis did not come to an end.
+  /// Whether the analysis did not come to an end. It then has one open entry, which says why.
   bool hasFailed = false;
+
+  /// Those that its analysis speaks for.
+  TargetSet targets() const;
 };
 
-enum class Purpose : uint8_t {
-  /// Units that have nothing to do with CUDA, or with the change, are skipped.
-  Check,
-  /// Every unit is analysed, and with the run's Detail.
-  Proof,
-};
-
-/// Analyses units with one toolkit's headers, from the cache where it can and otherwise in parallel workers.
+/// Does jobs, from the cache where it can and otherwise in parallel workers.
 class Scheduler {
  public:
-  Scheduler(Toolchain toolkit, Strings systemFolders, const RunOptions& options);
+  explicit Scheduler(const RunOptions& options) : options_(options), cache_(options.useCache), preambles_(cache_) {}
 
-  const Toolchain& toolkit() const { return toolkit_; }
-  const MachineHeaders& machine() const { return machine_; }
-  /// One result for each unit, in order.
-  Expected<std::vector<UnitResult>> analyse(Project& project, ArrayRef<const Unit*> units, Purpose purpose);
+  /// `sharers` are not run, but count towards the shared headers, so that those are the same ones next time.
+  Error run(SourceFiles& files, ArrayRef<Job*> jobs, Purpose purpose, StringRef label, ArrayRef<Job> sharers = {});
 
  private:
-  struct Job {
-    UnitResult* result = nullptr;
+  struct Task {
+    Job* job = nullptr;
     std::string key;
     /// The preamble's sharing key, if it can use one.
     std::optional<std::string> sharing;
     size_t weight = 0;
   };
 
-  std::optional<Job> plan(Project& project, UnitResult& result, Purpose purpose);
-  std::optional<Analysis> recall(const std::string& key, Purpose purpose) const;
-  Expected<std::string> work(Project& project, const Job& job) const;
-  void finish(const Job& job, Expected<std::string> output);
+  Dialect adapt(Dialect dialect, const Job& job) const;
+  std::optional<std::string> share(const Job& job);
+  std::optional<Analysis> recall(const std::string& key, const Job& job, Purpose purpose) const;
+  Expected<std::string> work(SourceFiles& files, const Task& task) const;
+  void finish(const Task& task, Expected<std::string> output);
 
-  Toolchain toolkit_;
-  MachineHeaders machine_;
   const RunOptions& options_;
   Cache cache_;
-  std::string machineKey_;
   PreambleStore preambles_;
   /// While edits are tried, the same text comes up again and again.
   llvm::StringMap<Analysis> remembered_;

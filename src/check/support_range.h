@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/scheduler.h"
+#include "check/engine.h"
 #include "model/results.h"
 
 namespace cuvet {

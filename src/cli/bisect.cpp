@@ -14,7 +14,7 @@ struct Options {
 
 /// Where `check` expects the error that reaches the newest releases.
 Expected<std::vector<bool>> predict(Project& project, const CompileOptions& options) {
-  auto results = checkProject(project, {options.limits, options.useCache, options.offline});
+  auto results = checkProject(project, {options.limits, options.useCache, options.offline, /*quick=*/true});
   if (!results) return results.takeError();
   std::vector<bool> best(project.targets.size());
   for (const Finding& finding : results->findings) {

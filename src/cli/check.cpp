@@ -82,12 +82,12 @@ Expected<ExitStatus> checkAndFix(Project& project, Options& options) {
   FixOptions fix{options.unsafeFixes};
   if (options.confirm) fix.compile = options.compile;
   if (options.fix || printsPatch) options.run.detail = detailFor(fix);
-  auto checker = Checker::create(project.settings, options.run);
-  auto results = checker ? checker->check(project) : checker.takeError();
+  auto engine = Engine::create(project, options.run);
+  auto results = engine ? checkProject(**engine, project) : engine.takeError();
   if (!results) return results.takeError();
 
   if (options.fix || printsPatch) {
-    auto fixing = fixProject(*checker, project, options.selection, *results, fix);
+    auto fixing = fixProject(**engine, project, options.selection, *results, fix);
     if (!fixing) return fixing.takeError();
     Error error =
         printsPatch ? printPatch(*fixing, *results) : writeFixes(std::move(*fixing), project).moveInto(*results);
@@ -130,6 +130,8 @@ Action define(CLI::App& app) {
   app.add_flag("--diff", options->diff, "Print those fixes as a patch, and change nothing")->excludes(fix);
   app.add_flag("--unsafe-fixes", options->unsafeFixes, "Include fixes that may change behaviour");
   app.add_flag("--confirm", options->confirm, "Compile each error, and each fix, on real toolchains");
+  app.add_flag("--quick", options->run.quick,
+               "Read one environment without library bodies, and judge the rest by the facts");
   app.add_flag("--statistics", options->statistics, "Print only how many findings each rule has");
   app.add_flag("-v,--verbose", options->verbose, "Show what was parsed for which targets, and what was explained away");
   CLI::Option* changed = app.add_option("--changed-since", options->changedSince,

@@ -30,7 +30,7 @@ json::Value causeToJson(const Cause& cause) {
                       {"line", cause.place.line == 0 ? json::Value(nullptr) : json::Value(cause.place.line)}};
 }
 
-void printText(const std::vector<Cause>& causes, const Environment& environment) {
+void printText(const std::vector<Cause>& causes, const BuildEnvironment& environment) {
   llvm::raw_ostream& out = llvm::outs();
   if (causes.empty()) {
     out << "This log shows no failure.\n";
@@ -62,7 +62,7 @@ Expected<ExitStatus> run(const Options& options) {
   if (targets->size() > 1) return failure("explain takes the one target that wrote the log, not {0}", targets->size());
   auto log = readLog(options.path.empty() ? "-" : options.path);
   if (!log) return log.takeError();
-  Environment environment = Environment::readFrom(*log);
+  BuildEnvironment environment = BuildEnvironment::readFrom(*log);
   if (!targets->empty()) environment.overrideWith(targets->front());
   const std::vector<Cause> causes = findCauses(*log, environment);
   if (options.format == "json") {

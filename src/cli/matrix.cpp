@@ -53,7 +53,8 @@ Expected<MatrixResults> compile(const Options& options) {
 Expected<ExitStatus> emitMatrix(const Options& options) {
   auto project = loadProject(options.selection);
   if (!project) return project.takeError();
-  auto predicted = checkProject(*project, {options.compile.limits, options.compile.useCache, options.compile.offline});
+  auto predicted = checkProject(
+      *project, {options.compile.limits, options.compile.useCache, options.compile.offline, /*quick=*/true});
   auto chosen = predicted ? coveringTargets(*project, *predicted) : predicted.takeError();
   if (!chosen) return chosen.takeError();
   llvm::outs() << githubMatrix(*chosen, project->targets) << "\n";

@@ -163,7 +163,7 @@ class Doctor {
     LogReader reader;
     reader.feed(result->output);
     const Log log = llvm::expectedToOptional(reader.finish()).value_or(Log());
-    const std::vector<Cause> causes = findCauses(log, Environment::readFrom(log));
+    const std::vector<Cause> causes = findCauses(log, BuildEnvironment::readFrom(log));
     const Cause cause =
         causes.empty() ? Cause{.help = "run nvcc on an empty .cu file to see why", .message = "nvcc gave no reason"}
                        : causes.front();

@@ -2,22 +2,23 @@
 
 #include "facts/limits.h"
 #include "frontend/spaces.h"
+#include "toolchains/header_sets.h"
+#include "toolchains/packages.h"
 
 namespace cuvet {
 namespace {
 
-/// The host pass of the toolkit and library that were really read, with the includes of the pass that was parsed.
+/// The pass that the libraries really saw, with the includes of the pass that was parsed.
 class LocalPass {
  public:
-  explicit LocalPass(const ParsedUnit& unit)
-      : target_{"",
-                Compiler::Nvcc,
-                unit.dialect.release,
-                unit.dialect.release,
-                Host::Gcc,
-                {unit.libstdcxx == 0 ? 12 : unit.libstdcxx}},
+  LocalPass(const ParsedUnit& unit, Version release)
+      : target_{.version = release,
+                .cuda = release,
+                .hostVersion = {unit.libstdcxx == 0 ? 12 : unit.libstdcxx},
+                .archs = {unit.dialect.arch.value_or(Arch{80})}},
         passes_(unit.trace.passes.command(), target_, TargetSet::of(0)),
-        visibility_(passes_) {
+        visibility_(passes_),
+        seen_(unit.dialect.arch ? PassSet::of(0) : passes_.all() - passes_.device) {
     for (const Inclusion& inclusion : unit.trace.inclusions) {
       if (!inclusion.passes.contains(unit.pass) || inclusion.found.path.empty()) continue;
       if (inclusion.found.kind == FoundHeader::Kind::Toolkit)
@@ -28,26 +29,30 @@ class LocalPass {
   }
 
   bool sees(const Family& family, ArrayRef<Declaration> declarations) const {
-    return llvm::any_of(declarations, [&](const Declaration& one) {
-      return !(visibility_.seeing(family, one) - passes_.device).empty();
-    });
+    return llvm::any_of(declarations,
+                        [&](const Declaration& one) { return visibility_.seeing(family, one).intersects(seen_); });
   }
   bool offers(const Family& family, ArrayRef<Declaration> declarations) const {
-    return llvm::any_of(declarations, [&](const Declaration& one) {
-      return !(visibility_.offering(family, one) - passes_.device).empty();
-    });
+    return llvm::any_of(declarations,
+                        [&](const Declaration& one) { return visibility_.offering(family, one).intersects(seen_); });
   }
 
  private:
   Target target_;
   Passes passes_;
   Visibility visibility_;
+  PassSet seen_;
 };
 
 class Assessor {
  public:
   Assessor(const ParsedUnit& unit, const Usage& usage)
-      : unit_(unit), usage_(usage), passes_(unit.trace.passes), visibility_(unit.trace.visibility), local_(unit) {}
+      : unit_(unit),
+        usage_(usage),
+        passes_(unit.trace.passes),
+        visibility_(unit.trace.visibility),
+        local_(unit, unit.dialect.release),
+        localLibraries_(unit, unit.dialect.libraryRelease) {}
 
   std::optional<Availability> assess(const NameUse& use, const Call* call) const {
     if (projectProvides(use, call)) return std::nullopt;
@@ -86,8 +91,9 @@ class Assessor {
                  : visibility_.offering(family, one);
     });
 
-    result.failsLocally = !local_.sees(family, result.fitting);
-    result.contradictsFacts = use.foundLocally && local_.offers(family, all) && !local_.sees(family, all);
+    const LocalPass& local = isOfSeparateLibrary(use) ? localLibraries_ : local_;
+    result.failsLocally = !local.sees(family, result.fitting);
+    result.contradictsFacts = use.foundLocally && local.offers(family, all) && !local.sees(family, all);
     return result;
   }
 
@@ -160,6 +166,7 @@ class Assessor {
   const Passes& passes_;
   const Visibility& visibility_;
   LocalPass local_;
+  LocalPass localLibraries_;
 };
 
 /// The facts say what a file includes, not where. A preamble would hide a name that is used too early.
@@ -190,6 +197,18 @@ void findLateInclusions(const ParsedUnit& unit, std::vector<Availability>& uses)
 }
 
 }  // namespace
+
+bool isOfSeparateLibrary(const NameUse& use) {
+  if (use.family != &cudaFacts()) return false;
+  const auto isSeparate = [](StringRef file) {
+    const CudaLibrary* library = libraryWithHeader(file);
+    return library != nullptr && llvm::any_of(pinnedSets(HeaderSet::Kind::Library),
+                                              [&](const HeaderSet& set) { return set.name == library->name; });
+  };
+  // A member has no file of its own.
+  const std::vector<Declaration>& known = cudaFacts().declarations(use.name().split("::").first);
+  return !known.empty() && !known.front().files.empty() && llvm::all_of(known.front().files, isSeparate);
+}
 
 ReleaseSet Availability::fittingReleases() const {
   ReleaseSet releases;

@@ -23,7 +23,7 @@ struct Availability {
   std::vector<Declaration> fitting;
   /// The call that the sets are about, if it is one.
   const Call* call = nullptr;
-  /// Whether the facts expect this machine's own headers to reject it.
+  /// Whether the facts expect the headers that were read to reject it.
   bool failsLocally = false;
   /// Whether the parse found it although the facts say that no included header declares it.
   bool contradictsFacts = false;
@@ -32,6 +32,10 @@ struct Availability {
 
   ReleaseSet fittingReleases() const;
 };
+
+/// Whether the name belongs to cuBLAS or another library whose headers an environment takes from a release of their
+/// own.
+bool isOfSeparateLibrary(const NameUse& use);
 
 std::vector<Availability> assessUses(const ParsedUnit& unit, const Usage& usage);
 

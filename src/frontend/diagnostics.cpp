@@ -3,6 +3,7 @@
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/AllDiagnostics.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Sema/Sema.h>
 
 #include "frontend/severities.h"
 
@@ -50,8 +51,7 @@ void readArguments(const clang::Diagnostic& diagnostic, ClangDiagnostic& recorde
     if (name != nullptr && recorded.name.empty()) recorded.name = name->getName();
     if (recorded.kind != Kind::NoMember || (kind != Engine::ak_declcontext && kind != Engine::ak_qualtype)) continue;
     const auto* pointer = std::bit_cast<const void*>(diagnostic.getRawArg(index));
-    recorded.isInGlobalScope =
-        kind == Engine::ak_declcontext && static_cast<const clang::DeclContext*>(pointer)->isTranslationUnit();
+    if (kind == Engine::ak_declcontext) recorded.scope = static_cast<const clang::DeclContext*>(pointer);
     recorded.owner = kind == Engine::ak_qualtype
                          ? clang::QualType::getFromOpaquePtr(pointer)->getAsCXXRecordDecl()
                          : llvm::dyn_cast<clang::CXXRecordDecl>(static_cast<const clang::DeclContext*>(pointer));
@@ -99,6 +99,9 @@ void DiagnosticRecorder::HandleDiagnostic(Engine::Level level, const clang::Diag
   diagnostic.FormatDiagnostic(message);
   recorded_.push_back({id, kindOf(id), level >= Engine::Error, diagnostic.getLocation(), message.str().str()});
   readArguments(diagnostic, recorded_.back());
+  const clang::DeclContext* scope = sema_ != nullptr ? sema_->CurContext : nullptr;
+  recorded_.back().isInBody = scope != nullptr && (scope->isFunctionOrMethod() ||
+                                                   cast<clang::Decl>(scope)->getParentFunctionOrMethod() != nullptr);
   for (const clang::CharSourceRange& range : diagnostic.getRanges())
     recorded_.back().ranges.push_back(range.getAsRange());
 }

@@ -11,9 +11,12 @@ class DiagnosticRecorder : public clang::DiagnosticConsumer {
  public:
   explicit DiagnosticRecorder(std::vector<ClangDiagnostic>& recorded) : recorded_(recorded) {}
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
+  /// From now on, notes which diagnostics arise in a function's body.
+  void watch(const clang::Sema& sema) { sema_ = &sema; }
 
  private:
   std::vector<ClangDiagnostic>& recorded_;
+  const clang::Sema* sema_ = nullptr;
 };
 
 /// Turns on the warnings that are errors to some compiler, and those by which rules learn what Clang has noticed.

@@ -1,10 +1,12 @@
 #include "frontend/dialect.h"
 
+#include <clang/AST/DeclBase.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/PreprocessorOptions.h>
 
+#include "frontend/foreign_toolkits.h"
 #include "guards/predefined.h"
 #include "support/files.h"
 
@@ -67,6 +69,8 @@ Expected<std::shared_ptr<clang::CompilerInvocation>> makeInvocation(const Dialec
                        "-Xclang",
                        "-target-sdk-version=12.0"};
   for (const std::string& folder : dialect.toolkitFolders) arguments.push_back("-isystem" + folder);
+  if (!dialect.systemFolders.empty()) arguments.emplace_back("-nostdinc");
+  for (const std::string& folder : dialect.systemFolders) arguments.push_back("-idirafter" + folder);
   llvm::append_range(arguments, dialect.arguments);
   arguments.push_back(path);
   std::vector<const char*> words;
@@ -75,6 +79,7 @@ Expected<std::shared_ptr<clang::CompilerInvocation>> makeInvocation(const Dialec
   if (!invocation) return failure("Clang refused the arguments {0}", shellQuoted(arguments));
   // GCC's own folder has headers that code may rely on and Clang lacks, such as omp.h.
   clang::HeaderSearchOptions& search = invocation->getHeaderSearchOpts();
+  if (!dialect.systemFolders.empty()) return invocation;
   for (const auto& entry : std::vector(search.UserEntries)) {
     if (const auto gcc = firstMatch(entry.Path, R"(^(.*/gcc/[^/]+/[\d.]+)/)")) {
       search.AddPath(*gcc + "/include", clang::frontend::After, false, false);
@@ -92,11 +97,14 @@ const std::string& resourceFolder() {
   return kFolder;
 }
 
-Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, const Toolchain& toolkit) {
-  Dialect dialect{command.language == Language::Cuda, toolkit.version,
-                  command.language == Language::C ? 0 : command.effectiveStandard(), toolkit.includeFolders};
-  // The installed headers may need a later standard than the targets' do.
-  if (dialect.standard != 0) dialect.standard = std::max(dialect.standard, toolkit.version.major >= 13 ? 17 : 14);
+Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, const Environment& environment) {
+  Dialect dialect{.cuda = command.language == Language::Cuda,
+                  .standard = command.language == Language::C ? 0 : command.effectiveStandard()};
+  moveToEnvironment(dialect, environment);
+  for (const Strings* folders : {&search.externalFolders, &environment.headers.systemFolders}) {
+    llvm::copy_if(*folders, std::back_inserter(dialect.foreignToolkitFolders),
+                  [](const std::string& folder) { return isFile(folder + "/cuda_runtime_api.h"); });
+  }
   for (const std::string& folder : search.projectFolders) dialect.arguments.push_back("-I" + folder);
   for (const std::string& folder : search.externalFolders) dialect.arguments.push_back("-isystem" + folder);
   if (command.hasRelocatableDeviceCode()) dialect.arguments.emplace_back("-D__CUDACC_RDC__");
@@ -108,13 +116,30 @@ Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, co
   return dialect;
 }
 
+void moveToEnvironment(Dialect& dialect, const Environment& environment) {
+  dialect.release = environment.release;
+  dialect.libraryRelease = environment.libraryRelease;
+  dialect.toolkitFolders = environment.headers.toolkitFolders;
+  dialect.systemFolders = environment.headers.systemFolders;
+}
+
+bool skipsLibraryBody(const Dialect& dialect, const clang::Decl& function) {
+  return !dialect.readsLibraryBodies || !function.isTemplated();
+}
+
 std::string preludeFor(const Dialect& dialect) {
   if (!dialect.cuda) return "";
-  return fmt(
-      "#define __CUDACC_VER_MAJOR__ {0}\n#define __CUDACC_VER_MINOR__ {1}\n"
-      "#define __CUDA_API_VER_MAJOR__ {0}\n#define __CUDA_API_VER_MINOR__ {1}\n{2}{3}",
-      dialect.release.major, dialect.release.minor,
-      dialect.release >= Version{12, 8} ? "#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1" : "", kNvccPrelude);
+  std::string text =
+      fmt("#define __CUDACC_VER_MAJOR__ {0}\n#define __CUDACC_VER_MINOR__ {1}\n"
+          "#define __CUDA_API_VER_MAJOR__ {0}\n#define __CUDA_API_VER_MINOR__ {1}\n",
+          dialect.release.major, dialect.release.minor);
+  if (dialect.release >= Version{12, 8}) text += "#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1\n";
+  if (dialect.arch) {
+    for (const auto& [name, value] : archMacros(*dialect.arch, dialect.release))
+      text += fmt("#define {0} {1}\n", name, value);
+    text += fmt("#define __CUDA_ARCH_LIST__ {0}\n#define CUDA_DOUBLE_MATH_FUNCTIONS 1\n", 10 * dialect.arch->number);
+  }
+  return text + kNvccPrelude;
 }
 
 Expected<std::unique_ptr<clang::CompilerInstance>> makeCompiler(const Dialect& dialect, const std::string& path,
@@ -130,7 +155,7 @@ Expected<std::unique_ptr<clang::CompilerInstance>> makeCompiler(const Dialect& d
   (*invocation)->getPreprocessorOpts().AllowPCHWithCompilerErrors = true;
   (*invocation)->getPreprocessorOpts().DisablePragmaDebugCrash = !environment("CUVET_ALLOW_DEBUG_PRAGMAS");
   auto compiler = std::make_unique<clang::CompilerInstance>(std::move(*invocation));
-  compiler->createVirtualFileSystem();
+  compiler->setVirtualFileSystem(withoutForeignToolkits(dialect));
   compiler->createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
   compiler->getDiagnostics().setFatalsAsError(true);
   return compiler;
@@ -146,9 +171,6 @@ Expected<Strings> systemIncludeFolders() {
   Strings folders;
   for (const auto& entry : (*invocation)->getHeaderSearchOpts().UserEntries) {
     if (isFolder(entry.Path)) appendUnique(folders, realPath(entry.Path));
-  }
-  if (llvm::none_of(folders, [](const std::string& folder) { return isFile(folder + "/cstddef"); })) {
-    return failure("no C++ standard library headers were found; install g++");
   }
   if (!isFile(resourceFolder() + "/include/stddef.h"))
     return failure("Clang's builtin headers are not in {0}", resourceFolder());

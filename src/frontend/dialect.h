@@ -4,21 +4,20 @@
 #include <optional>
 #include <string>
 
-#include "guards/header_search.h"
-#include "model/version.h"
-#include "toolchains/toolchain.h"
+#include "frontend/environment.h"
 
 namespace clang {
 class CompilerInstance;
+class Decl;
 class DiagnosticConsumer;
 }  // namespace clang
 
 namespace cuvet {
 
 // cuvet does not parse in Clang's own CUDA mode, whose wrapper headers replace the toolkit's and whose overloading on
-// execution space rejects code that nvcc accepts. It reads the toolkit as nvcc's host pass does. `__host__`,
-// `__device__` and the memory spaces become annotations and every function may call every other, so that one syntax
-// tree serves all compilers and both sides, and the rules apply each compiler's own restrictions to it.
+// execution space rejects code that nvcc accepts. It reads the toolkit as nvcc's host pass does, or as one of its
+// device passes. `__host__`, `__device__` and the memory spaces become annotations and every function may call every
+// other, so that one syntax tree serves all compilers, and the rules apply each compiler's own restrictions to it.
 
 struct Dialect {
   /// Whether to read the file as nvcc would, or as a host compiler alone would.
@@ -30,12 +29,28 @@ struct Dialect {
   Strings toolkitFolders;
   /// More arguments for Clang's driver.
   Strings arguments;
+  /// In place of those that Clang's driver would find, if there are any.
+  Strings systemFolders;
+  /// Folders of the machine's that hold a toolkit among other things. Only the other things are seen.
+  Strings foreignToolkitFolders;
+  /// The CUDA release from which cuBLAS and the other libraries come.
+  Version libraryRelease;
+  /// The architecture whose device pass the libraries see. Without one they see the host pass.
+  std::optional<Arch> arch;
+  /// Whether the bodies of the libraries' templates are parsed, and so instantiated.
+  bool readsLibraryBodies = false;
 };
 
 /// A package carries Clang's builtin headers beside the binary; a build folder uses those it was built with.
 const std::string& resourceFolder();
 
-Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, const Toolchain& toolkit);
+Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, const Environment& environment);
+/// Gives `dialect` the headers of this environment.
+void moveToEnvironment(Dialect& dialect, const Environment& environment);
+
+/// Whether a parse in this dialect leaves out the body of a library's function. Only a template's can depend on the
+/// project.
+bool skipsLibraryBody(const Dialect& dialect, const clang::Decl& function);
 
 /// The name under which the prelude is included. No such file exists.
 constexpr const char* kPreludePath = "/cuvet-prelude.h";

@@ -28,6 +28,14 @@ bool isAboutSpaces(const ClangDiagnostic& error, const clang::SourceManager& sou
 
 }  // namespace
 
+bool arisesInLibraryBodyAlone(const ClangDiagnostic& error, const clang::SourceManager& sources) {
+  const auto isLibrarys = [&](SourceLocation location) {
+    return isSpeltInLibrary(location, sources) && isSpeltInLibrary(sources.getExpansionLoc(location), sources);
+  };
+  return error.isInBody && error.id != diag::err_pp_hash_error && isLibrarys(error.location) &&
+         llvm::all_of(error.related, isLibrarys) && llvm::all_of(error.instantiations, isLibrarys);
+}
+
 std::optional<Explainer> explainByDialect(const ClangDiagnostic& error, const clang::SourceManager& sources) {
   if (isAboutSpaces(error, sources)) return Explainer::ExecutionSpaces;
   const auto isLibrarys = [&](SourceLocation location) { return isSpeltInLibrary(location, sources); };

@@ -14,6 +14,7 @@ namespace clang {
 class ASTContext;
 class CXXRecordDecl;
 class Decl;
+class DeclContext;
 class IdentifierInfo;
 class MacroInfo;
 class Sema;
@@ -42,7 +43,10 @@ struct ClangDiagnostic {
   /// The name that it is about, and the class in which that was sought.
   StringRef name;
   const clang::CXXRecordDecl* owner = nullptr;
-  bool isInGlobalScope = false;
+  /// The namespace in which it was sought, if that was named.
+  const clang::DeclContext* scope = nullptr;
+  /// Whether it arose in the body of a function.
+  bool isInBody = false;
   /// The code that it underlines.
   std::vector<clang::SourceRange> ranges;
 };

@@ -29,9 +29,8 @@ class Consumer : public clang::ASTConsumer {
       unit_.sema->MarkFunctionReferenced(function->getPointOfInstantiation(), call);
   }
 
-  // Libraries' function bodies are most of the work of a compile.
   bool shouldSkipFunctionBody(clang::Decl* decl) override {
-    if (unit_.isInProject(decl->getLocation())) return false;
+    if (!skipsLibraryBody(unit_.dialect, *decl) || unit_.isInProject(decl->getLocation())) return false;
     if (request_.bodiesIn.empty()) return true;
     const clang::SourceManager& sources = unit_.sources();
     return !request_.bodiesIn.contains(sources.getFilename(sources.getExpansionLoc(decl->getLocation())).str());
@@ -44,8 +43,9 @@ class Consumer : public clang::ASTConsumer {
 
 class ParseAction : public clang::ASTFrontendAction {
  public:
-  ParseAction(ParsedUnit& unit, const ParseRequest& request, llvm::function_ref<void(const ParsedUnit&)> inspect)
-      : unit_(unit), request_(request), inspect_(inspect) {}
+  ParseAction(ParsedUnit& unit, const ParseRequest& request, DiagnosticRecorder& recorder,
+              llvm::function_ref<void(const ParsedUnit&)> inspect)
+      : unit_(unit), request_(request), recorder_(recorder), inspect_(inspect) {}
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&, StringRef) override {
@@ -57,6 +57,7 @@ class ParseAction : public clang::ASTFrontendAction {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     compiler.createSema(getTranslationUnitKind(), nullptr);
     unit_.sema = &compiler.getSema();
+    recorder_.watch(compiler.getSema());
     enableObservedWarnings(compiler.getDiagnostics());
     watchPreprocessor(unit_, preprocessor);
     supplyForeignTypes(unit_);
@@ -72,6 +73,7 @@ class ParseAction : public clang::ASTFrontendAction {
  private:
   ParsedUnit& unit_;
   const ParseRequest& request_;
+  DiagnosticRecorder& recorder_;
   llvm::function_ref<void(const ParsedUnit&)> inspect_;
 };
 
@@ -98,7 +100,7 @@ Error parseUnit(const Trace& trace, const Dialect& dialect, const ParseRequest& 
   }
   for (const FileTrace& file : trace.projectFiles())
     substituteFile(**compiler, file.openedAs, rewriteForPass(trace, file, request.pass));
-  ParseAction action(unit, request, inspect);
+  ParseAction action(unit, request, recorder, inspect);
   (*compiler)->ExecuteAction(action);
   return unit.sema != nullptr
              ? Error::success()

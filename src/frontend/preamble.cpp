@@ -20,14 +20,22 @@ bool mayBeDefined(StringRef macro, const CompileCommand& command) {
   return macro.starts_with("_") || command.definesMacro(macro) || defines(cudaFacts()) || defines(libstdcxxFacts());
 }
 
-/// In CUDA mode Clang lists every function for a last look at the end of a file, and so would load them all from the
-/// preamble in every parse. Their bodies were skipped, so there is nothing to see.
-class DeferredChecksRemover : public clang::SemaConsumer {
+class PreambleConsumer : public clang::SemaConsumer {
  public:
-  void InitializeSema(clang::Sema& sema) override { sema_ = &sema; }
+  PreambleConsumer(const Dialect& dialect, DiagnosticRecorder& recorder) : dialect_(dialect), recorder_(recorder) {}
+
+  void InitializeSema(clang::Sema& sema) override {
+    sema_ = &sema;
+    recorder_.watch(sema);
+  }
+  bool shouldSkipFunctionBody(clang::Decl* decl) override { return skipsLibraryBody(dialect_, *decl); }
+  /// In CUDA mode Clang lists every function for a last look at the end of a file, and so would load them all from the
+  /// preamble in every parse. That look is for calls across sides, which rules judge.
   void HandleTranslationUnit(clang::ASTContext&) override { sema_->DeclsToCheckForDeferredDiags.clear(); }
 
  private:
+  const Dialect& dialect_;
+  DiagnosticRecorder& recorder_;
   clang::Sema* sema_ = nullptr;
 };
 
@@ -77,8 +85,10 @@ class IncludeRecorder : public clang::PPCallbacks {
 
 class PreambleAction : public clang::GeneratePCHAction {
  public:
-  PreambleAction(size_t preludeSize, const std::vector<ClangDiagnostic>& diagnostics, BuiltPreamble& built)
-      : preludeSize_(preludeSize), diagnostics_(diagnostics), built_(built) {}
+  PreambleAction(const Dialect& dialect, size_t preludeSize, BuiltPreamble& built)
+      : dialect_(dialect), preludeSize_(preludeSize), built_(built) {}
+
+  DiagnosticRecorder& diagnostics() { return recorder_; }
 
  protected:
   void ExecuteAction() override {
@@ -89,7 +99,9 @@ class PreambleAction : public clang::GeneratePCHAction {
     GeneratePCHAction::ExecuteAction();
     for (const ClangDiagnostic& error : diagnostics_) {
       if (!error.isError || recorder.isInPrelude(error.location)) continue;
-      if (!explainByDialect(error, preprocessor.getSourceManager())) recorder.headerAt(error.location).hasError = true;
+      const clang::SourceManager& sources = preprocessor.getSourceManager();
+      if (explainByDialect(error, sources) || arisesInLibraryBodyAlone(error, sources)) continue;
+      recorder.headerAt(error.location).hasError = true;
     }
     built_.identifiers = "\n";
     for (const auto& entry : preprocessor.getIdentifierTable()) {
@@ -99,15 +111,17 @@ class PreambleAction : public clang::GeneratePCHAction {
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, StringRef file) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(std::make_unique<DeferredChecksRemover>());
+    consumers.push_back(std::make_unique<PreambleConsumer>(dialect_, recorder_));
     consumers.push_back(GeneratePCHAction::CreateASTConsumer(compiler, file));
     return consumers.back() ? std::make_unique<clang::MultiplexConsumer>(std::move(consumers)) : nullptr;
   }
 
  private:
+  const Dialect& dialect_;
   size_t preludeSize_;
-  const std::vector<ClangDiagnostic>& diagnostics_;
   BuiltPreamble& built_;
+  std::vector<ClangDiagnostic> diagnostics_;
+  DiagnosticRecorder recorder_{diagnostics_};
 };
 
 /// Some headers conflict with others, or define short macros that code which does not include them may use as names.
@@ -158,24 +172,25 @@ std::optional<Preamble> preambleFor(const Trace& trace, const Dialect& dialect) 
 
 std::string sharingKey(const Preamble& preamble) {
   const Dialect& dialect = preamble.dialect;
-  return fmt("{0} {1} {2} {3}", dialect.cuda, dialect.standard, shellQuoted(dialect.toolkitFolders),
+  return fmt("{0} {1} {2} {3} {4} {5} {6}", dialect.cuda, dialect.standard, dialect.arch.value_or(Arch()).str(),
+             dialect.readsLibraryBodies, shellQuoted(dialect.toolkitFolders), shellQuoted(dialect.systemFolders),
              shellQuoted(dialect.arguments));
 }
 
 Expected<BuiltPreamble> buildPreamble(const Preamble& preamble, const std::string& path) {
   std::string text = "#pragma once\n" + preludeFor(preamble.dialect);
   const size_t preludeSize = text.size();
-  for (const std::string& header : preamble.headers) text += fmt("#include <{0}>\n", header);
-  std::vector<ClangDiagnostic> diagnostics;
-  DiagnosticRecorder recorder(diagnostics);
-  auto compiler = makeCompiler(preamble.dialect, kPreludePath, recorder);
+  // The list is made in one environment, and serves the others too.
+  for (const std::string& header : preamble.headers)
+    text += fmt("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
+  BuiltPreamble built{path};
+  PreambleAction action(preamble.dialect, preludeSize, built);
+  auto compiler = makeCompiler(preamble.dialect, kPreludePath, action.diagnostics());
   if (!compiler) return compiler.takeError();
   substituteFile(**compiler, kPreludePath, text);
   (*compiler)->getFrontendOpts().OutputFile = path;
   (*compiler)->getFrontendOpts().DisableFree = true;
   (*compiler)->getLangOpts().PCHInstantiateTemplates = true;
-  BuiltPreamble built{path};
-  PreambleAction action(preludeSize, diagnostics, built);
   (*compiler)->ExecuteAction(action);
   if (!isFile(path)) return failure("the shared headers could not be written to {0}", path);
   return built;

@@ -13,6 +13,7 @@ class PassClasses {
 
   /// For each arm that matters, the passes that take it.
   const std::vector<PassSet>& arms() const { return arms_; }
+  const std::vector<PassSet>& all() const { return classes_; }
   const PassSet& of(size_t pass) const;
 
   /// Few classes that between them take every arm that any pass takes, and on the device if any takes it there, since

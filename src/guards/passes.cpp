@@ -46,6 +46,14 @@ std::vector<Arch> requestedArchs(const CompileCommand& command, const Target& ta
   return archs;
 }
 
+int standardOf(const CompileCommand& command, const Target& target) {
+  if (command.standard != 0 || command.origin == CompileCommand::Origin::Inferred) return command.effectiveStandard();
+  const bool isOldGcc = target.isNvcc() && target.host == Host::Gcc && target.hostVersion.major < 11;
+  const bool isOldClangHost = target.isNvcc() && target.host == Host::Clang && target.hostVersion.major < 16;
+  const bool isOldClang = target.compiler == Compiler::Clang && target.version.major < 16;
+  return isOldGcc || isOldClangHost || isOldClang ? 14 : 17;
+}
+
 bool usesLibcxx(const CompileCommand& command, const Target& target) {
   return command.hasHostFlag("stdlib=libc++") && !target.windows && (!target.isNvcc() || target.host == Host::Clang);
 }

@@ -81,6 +81,9 @@ class Passes {
 /// The architectures that the command, or the target itself, asks of this target. They need not be ones it accepts.
 std::vector<Arch> requestedArchs(const CompileCommand& command, const Target& target);
 
+/// The C++ standard that the command gets on this target. Without -std, that is the host compiler's default.
+int standardOf(const CompileCommand& command, const Target& target);
+
 /// Whether the command asks for libc++, and the target has a Clang to take that flag.
 bool usesLibcxx(const CompileCommand& command, const Target& target);
 

@@ -69,7 +69,7 @@ class Builder {
   int64_t cplusplus() const {
     static const std::map<int, int64_t> kValues = {{3, 199711},  {11, 201103}, {14, 201402}, {17, 201703},
                                                    {20, 202002}, {23, 202302}, {26, 202400}};
-    return kValues.at(command_.effectiveStandard());
+    return kValues.at(standardOf(command_, target_));
   }
 
   void addSystem() {
@@ -133,12 +133,8 @@ class Builder {
   }
 
   void addArch(Arch arch) {
-    set("__CUDA_ARCH__", int64_t{10} * arch.number);
+    for (const auto& [name, value] : archMacros(arch, target_.cuda.value_or(Version()))) set(name, value);
     if (!target_.isNvcc()) flags("__NVPTX__");
-    if (arch.suffix == 'a') flags(fmt("__CUDA_ARCH_FEAT_SM{0}_ALL", arch.number));
-    if (arch.suffix == 0 || target_.cuda < Version{12, 9}) return;
-    set("__CUDA_ARCH_FAMILY_SPECIFIC__", int64_t{10} * arch.number);
-    if (arch.suffix == 'a') set("__CUDA_ARCH_SPECIFIC__", int64_t{10} * arch.number);
   }
 
   void addHip() {
@@ -178,6 +174,16 @@ class Builder {
 }  // namespace
 
 MacroList predefinedMacros(const Pass& pass, const CompileCommand& command) { return Builder(pass, command).build(); }
+
+std::vector<std::pair<std::string, int>> archMacros(Arch arch, Version release) {
+  const int value = 10 * arch.number;
+  std::vector<std::pair<std::string, int>> macros = {{"__CUDA_ARCH__", value}};
+  if (arch.suffix == 'a') macros.emplace_back(fmt("__CUDA_ARCH_FEAT_SM{0}_ALL", arch.number), 1);
+  if (arch.suffix == 0 || release < Version{12, 9}) return macros;
+  macros.emplace_back("__CUDA_ARCH_FAMILY_SPECIFIC__", value);
+  if (arch.suffix == 'a') macros.emplace_back("__CUDA_ARCH_SPECIFIC__", value);
+  return macros;
+}
 
 bool isTargetMacro(StringRef name) {
   static const llvm::StringSet<> kNames(llvm::from_range, splitOn(kTargetMacros, ' '));

@@ -12,6 +12,8 @@ using MacroList = std::vector<std::pair<StringRef, MacroState>>;
 
 /// The macros that tell compilers, systems and passes apart, as this pass has them. Those left out are undefined.
 MacroList predefinedMacros(const Pass& pass, const CompileCommand& command);
+/// Those that name the architecture in a device pass, each with its value.
+std::vector<std::pair<std::string, int>> archMacros(Arch arch, Version release);
 
 /// Whether predefinedMacros speaks for this name.
 bool isTargetMacro(StringRef name);

@@ -31,7 +31,7 @@ class Signatures {
     }
   }
 
-  void match(const std::string& excerpt, const std::string& wholeLog, const Environment& environment,
+  void match(const std::string& excerpt, const std::string& wholeLog, const BuildEnvironment& environment,
              std::vector<Cause>& causes) const {
     const std::string text = squeezed(excerpt);
     for (const auto& [entry, signature, pattern, context] : all_) {
@@ -98,7 +98,7 @@ Cause withoutRule(const Excerpt& excerpt) {
 
 }  // namespace
 
-std::vector<Cause> findCauses(const Log& log, const Environment& environment) {
+std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environment) {
   static const Signatures kSignatures;
   std::string wholeLog = log.surroundings;
   for (const Excerpt& excerpt : ArrayRef(log.excerpts).take_front(100)) wholeLog += excerpt.text;

@@ -23,9 +23,9 @@ struct Cause {
 };
 
 /// Likeliest first, each once. Empty if the log shows no failure.
-std::vector<Cause> findCauses(const Log& log, const Environment& environment);
+std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environment);
 
 /// What the generated facts say of a name, header, overload or architecture that an error mentions.
-std::optional<Cause> causeFromFacts(const std::string& text, const Environment& environment);
+std::optional<Cause> causeFromFacts(const std::string& text, const BuildEnvironment& environment);
 
 }  // namespace cuvet

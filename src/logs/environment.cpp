@@ -15,10 +15,10 @@ Strings matchesOf(const std::string& text, const char* pattern) {
 
 }  // namespace
 
-Environment Environment::readFrom(const Log& log) {
+BuildEnvironment BuildEnvironment::readFrom(const Log& log) {
   std::string text = log.surroundings;
   for (const Excerpt& excerpt : ArrayRef(log.excerpts).take_front(60)) text += excerpt.text + "\n";
-  Environment environment;
+  BuildEnvironment environment;
   const auto learn = [&](const char* key, const char* pattern, const std::string& prefix = "") {
     if (const Strings found = matchesOf(text, pattern); !found.empty())
       environment.facts.try_emplace(key, prefix + found.back());
@@ -51,22 +51,22 @@ Environment Environment::readFrom(const Log& log) {
   return environment;
 }
 
-void Environment::overrideWith(const Target& target) {
+void BuildEnvironment::overrideWith(const Target& target) {
   if (target.cuda) facts["cuda"] = target.cuda->str();
   if (target.hostVersionNamed) facts[spelling(target.host).str()] = target.hostVersion.str();
   facts["os"] = target.windows ? "windows" : "linux";
   facts["compiler"] = spelling(target.compiler);
 }
 
-std::optional<Version> Environment::cuda() const {
+std::optional<Version> BuildEnvironment::cuda() const {
   return facts.contains("cuda") ? Version::parse(facts.at("cuda")) : std::nullopt;
 }
 
-bool Environment::is(const std::string& key, StringRef value) const {
+bool BuildEnvironment::is(const std::string& key, StringRef value) const {
   return facts.contains(key) && facts.at(key) == value;
 }
 
-std::optional<int> Environment::agreement(StringRef conditions) const {
+std::optional<int> BuildEnvironment::agreement(StringRef conditions) const {
   int holding = 0;
   for (const StringRef condition : splitOn(conditions, ' ')) {
     const auto [key, wanted] = condition.split('=');

@@ -8,11 +8,11 @@
 namespace cuvet {
 
 /// What a log tells of the toolchain that wrote it.
-struct Environment {
+struct BuildEnvironment {
   /// Any of cuda, gcc, msvc, os, compiler, architectures and flags.
   std::map<std::string, std::string> facts;
 
-  static Environment readFrom(const Log& log);
+  static BuildEnvironment readFrom(const Log& log);
   void overrideWith(const Target& target);
 
   std::optional<Version> cuda() const;

@@ -48,7 +48,7 @@ std::string missingName(const std::string& text) {
 }
 
 /// For a name or header that only `having` have: which side of them the log is on.
-MaybeCause byRelease(StringRef shown, StringRef name, ReleaseSet having, const Environment& environment,
+MaybeCause byRelease(StringRef shown, StringRef name, ReleaseSet having, const BuildEnvironment& environment,
                      bool isHeader) {
   const Family& facts = cudaFacts();
   const auto cuda = environment.cuda();
@@ -97,7 +97,7 @@ MaybeCause byInclude(const Family& family, StringRef name) {
               fmt("add `#include <{0}>`; other headers bring it in with some releases only", *header), 12);
 }
 
-MaybeCause byName(const std::string& name, const Environment& environment) {
+MaybeCause byName(const std::string& name, const BuildEnvironment& environment) {
   // A short word that a library happens to declare is likelier a typo in the project.
   static const RE2 kToolkitLike(
       R"((cu|CU|__|nv|NV|[Nn]pp|NPP|PFN_|tex|surf|make_|atomic|half|h2|saturate|thrust::|cooperative_groups::|csr|_LIBCU|_CCCL|THRUST).*|\w+[1-4](_\d\da)?)");
@@ -126,7 +126,7 @@ MaybeCause byName(const std::string& name, const Environment& environment) {
   return made("posix-only", fmt("Windows has no `{0}`", name), "");
 }
 
-MaybeCause byHeader(std::string header, const Environment& environment) {
+MaybeCause byHeader(std::string header, const BuildEnvironment& environment) {
   std::ranges::replace(header, '\\', '/');
   if (const ReleaseSet having = cudaFacts().releasesWithHeader(header); !having.empty()) {
     if (auto cause = byRelease(fmt("<{0}>", header), header, having, environment, true)) return cause;
@@ -169,7 +169,7 @@ MaybeCause byOverload(const std::string& text) {
   return std::nullopt;
 }
 
-MaybeCause byArchFlag(Arch arch, const Environment& environment) {
+MaybeCause byArchFlag(Arch arch, const BuildEnvironment& environment) {
   std::vector<Version> accepting;
   llvm::copy_if(knownReleases(), std::back_inserter(accepting),
                 [&](Version release) { return limitsOf(release).accepts(arch); });
@@ -193,7 +193,7 @@ MaybeCause byArchFlag(Arch arch, const Environment& environment) {
 
 }  // namespace
 
-std::optional<Cause> causeFromFacts(const std::string& text, const Environment& environment) {
+std::optional<Cause> causeFromFacts(const std::string& text, const BuildEnvironment& environment) {
   if (const auto arch = Arch::parse(firstOf(text, {R"re((?i)unsupported (?:cuda )?gpu architecture:? "?(\w+))re",
                                                    R"re(Value "(\w+)" is not defined for option "gpu)re"})))
     return byArchFlag(*arch, environment);

@@ -31,7 +31,7 @@ std::vector<Cause> explainFailure(const Cell& cell, const Target& target) {
   LogReader reader;
   reader.feed(cell.log);
   const Log log = llvm::expectedToOptional(reader.finish()).value_or(Log());
-  Environment environment = Environment::readFrom(log);
+  BuildEnvironment environment = BuildEnvironment::readFrom(log);
   environment.overrideWith(target);
   return findCauses(log, environment);
 }

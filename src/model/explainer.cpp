@@ -30,6 +30,8 @@ ExplainerText describe(Explainer explainer) {
       return {"compiler-header", "it is in a header of Clang's own, and the project has no part in it"};
     case Explainer::ToolkitPrelude:
       return {"toolkit-prelude", "the toolkit's headers draw this from Clang in an empty file too"};
+    case Explainer::LibraryBody:
+      return {"library-body", "Clang refuses a library's own function, and the project has no part in it"};
     case Explainer::ReportedAtInclude:
       return {"reported-at-include", "a rule reports the #include that leads to it"};
     case Explainer::MissingHeader:
@@ -44,8 +46,10 @@ ExplainerText describe(Explainer explainer) {
       return {"unchanged", "--changed-since found no change in what it reads"};
     case Explainer::NotShown:
       return {"not-shown", "another target has this error, and a parse for these does not show it"};
-    case Explainer::OtherToolkit:
-      return {"other-toolkit", "a toolkit nearer to these targets was read too, and its result stands"};
+    case Explainer::OtherEnvironment:
+      return {"other-environment", "these targets were parsed in their own environment too, and that result stands"};
+    case Explainer::LinuxLibrary:
+      return {"linux-library", "it comes from one version of a library of Linux, which Windows does not read"};
     case Explainer::FlagsMayDiffer:
       return {"flags-may-differ", "the build may choose other flags for these targets"};
     case Explainer::GeneratedForLinux:

@@ -21,6 +21,7 @@ enum class Explainer : uint8_t {
   WaivedByFlag,
   CompilerHeader,
   ToolkitPrelude,
+  LibraryBody,
   ReportedAtInclude,
   MissingHeader,
   Cascade,
@@ -30,7 +31,8 @@ enum class Explainer : uint8_t {
   Unchanged,
   // Findings.
   NotShown,
-  OtherToolkit,
+  OtherEnvironment,
+  LinuxLibrary,
   FlagsMayDiffer,
   GeneratedForLinux,
   StandInHeader,

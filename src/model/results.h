@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "model/environment_record.h"
 #include "model/ledger.h"
 #include "model/target.h"
 
@@ -10,6 +11,9 @@ namespace cuvet {
 /// What `check` found: the ledger of the whole run, and what it is about.
 struct Results : Ledger {
   std::vector<Target> targets;
+  /// Those for which every file was parsed with their release's headers, or with ones that declare the same.
+  TargetSet judgedByHeaders;
+  std::vector<EnvironmentRecord> environments;
   /// The source files that were checked.
   Strings files;
   /// The CUDA sources on disk that were not.

@@ -26,15 +26,16 @@ void settleDoubtfulNames(const Selection& selection, PortSources& sources) {
   auto project = llvm::expectedToOptional(loadProject(doubtful));
   const auto system = llvm::expectedToOptional(systemIncludeFolders());
   if (!project || !system) return;
-  const MachineHeaders machine{toolkits.front().includeFolders, *system};
+  const Environment environment{.release = toolkits.front().version,
+                                .headers = {toolkits.front().includeFolders, *system}};
   runWorkers(
       project->units.size(), {0, 120},
       [&](size_t index) -> Expected<std::string> {
-        auto traced = traceUnit(*project, project->units[index], machine);
-        auto settled = traced ? settleOwnership(
-                                    *(*traced)->trace,
-                                    dialectFor((*traced)->passes.command(), (*traced)->search, toolkits.front()), names)
-                              : traced.takeError();
+        auto traced = traceUnit(*project, project->units[index], environment.headers);
+        auto settled =
+            traced ? settleOwnership(*(*traced)->trace,
+                                     dialectFor((*traced)->passes.command(), (*traced)->search, environment), names)
+                   : traced.takeError();
         if (!settled) return settled.takeError();
         json::Array entries;
         for (const auto& [place, isToolkits] : *settled)

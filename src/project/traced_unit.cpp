@@ -3,9 +3,14 @@
 namespace cuvet {
 
 Expected<std::unique_ptr<TracedUnit>> traceUnit(Project& project, const Unit& unit, const MachineHeaders& machine) {
-  auto traced = std::make_unique<TracedUnit>(TracedUnit{Passes(unit.command, project.targets, unit.targets),
-                                                        HeaderSearch(unit.command, machine, project.files)});
-  if (Error error = traceFile(traced->passes, traced->search, project.files).moveInto(traced->trace)) return error;
+  return traceUnit(project.files, unit, project.targets, machine);
+}
+
+Expected<std::unique_ptr<TracedUnit>> traceUnit(SourceFiles& files, const Unit& unit, ArrayRef<Target> targets,
+                                                const MachineHeaders& machine) {
+  auto traced = std::make_unique<TracedUnit>(
+      TracedUnit{Passes(unit.command, targets, unit.targets), HeaderSearch(unit.command, machine, files)});
+  if (Error error = traceFile(traced->passes, traced->search, files).moveInto(traced->trace)) return error;
   return traced;
 }
 

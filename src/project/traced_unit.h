@@ -13,6 +13,9 @@ struct TracedUnit {
 };
 
 Expected<std::unique_ptr<TracedUnit>> traceUnit(Project& project, const Unit& unit, const MachineHeaders& machine);
+/// For a unit whose targets are positions in another list than the project's.
+Expected<std::unique_ptr<TracedUnit>> traceUnit(SourceFiles& files, const Unit& unit, ArrayRef<Target> targets,
+                                                const MachineHeaders& machine);
 
 /// Whether it is a CUDA file, or a host file that includes a GPU vendor's header.
 bool concernsGpu(const Trace& trace);

@@ -56,6 +56,13 @@ json::Value findingOf(const Finding& finding, const Results& results, SourceFile
   return entry;
 }
 
+json::Value environmentOf(const EnvironmentRecord& environment) {
+  json::Array parts;
+  for (const auto& [name, version, isPinned] : environment.parts)
+    parts.push_back(json::Object{{"name", name}, {"version", version}, {"pinned", isPinned}});
+  return json::Object{{"name", environment.name}, {"parts", std::move(parts)}};
+}
+
 json::Value ledgerOf(const Results& results) {
   json::Array parses;
   for (const auto& [file, description, targets] : results.parses) {
@@ -88,6 +95,7 @@ json::Object resultsAsJson(const Results& results, SourceFiles& files) {
   for (const auto [index, target] : llvm::enumerate(results.targets)) {
     targets.push_back(json::Object{{"name", jsonText(target.name)},
                                    {"verdict", spelling(results.verdict(index))},
+                                   {"basis", results.judgedByHeaders.contains(index) ? "headers" : "facts"},
                                    {"hidden_errors", results.hiddenErrorsOn(index)}});
   }
   json::Array unanalyzed;
@@ -102,6 +110,7 @@ json::Object resultsAsJson(const Results& results, SourceFiles& files) {
       {"unanalyzed", std::move(unanalyzed)},
       {"findings", json::Array(llvm::map_range(results.findings,
                                                [&](const Finding& one) { return findingOf(one, results, files); }))},
+      {"environments", json::Array(llvm::map_range(results.environments, environmentOf))},
       {"files", json::Array(llvm::map_range(results.files, pathOf))},
       {"unchecked", json::Array(llvm::map_range(results.uncheckedFiles, pathOf))},
       {"remarks", json::Array(llvm::map_range(results.remarks, jsonText))}};

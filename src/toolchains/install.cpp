@@ -39,7 +39,8 @@ Expected<Toolchain> toolkitFromConda(const ToolchainRequest& request, const std:
 }
 
 Expected<Toolchain> toolkitFromWheels(const ToolchainRequest& request, const std::string& root) {
-  if (Error error = installCudaWheels(root, request.version, {"nvcc", "cudart", "cccl"}, /*headersOnly=*/false))
+  if (Error error =
+          installCudaWheels(root, request.version.str() + ".*", {"nvcc", "cudart", "cccl"}, /*headersOnly=*/false))
     return error;
   return verifyToolkit(request, root, "PyPI");
 }
@@ -105,7 +106,7 @@ Error addLibraries(Toolchain& toolkit, const Strings& wanted) {
   // Before CUDA 13, cuSOLVER's wheel brings the newest of these two unless they are asked for beside it.
   Strings parts = names;
   if (llvm::is_contained(names, "cusolver")) parts.insert(parts.end(), {"cublas", "cusparse"});
-  if (Error fromWheels = installCudaWheels(home, toolkit.version, parts, /*headersOnly=*/true)) {
+  if (Error fromWheels = installCudaWheels(home, toolkit.version.str() + ".*", parts, /*headersOnly=*/true)) {
     if (toolkit.origin != kCondaForge) return fromWheels;
     if (Error fromConda = installCondaPackages(toolkit.root, condaSpecs))
       return joinErrors(std::move(fromWheels), std::move(fromConda));

@@ -51,29 +51,32 @@ const CudaLibrary* libraryWithHeader(StringRef header) {
   return library == kLibraries.end() ? nullptr : library;
 }
 
-Error installCondaPackages(const std::string& prefix, const Strings& specs) {
+std::optional<std::string> findConda() {
   for (const char* name : {"micromamba", "mamba", "conda"}) {
-    const auto program = findProgram(name);
-    if (!program) continue;
-    Strings command = {*program,
-                       isFolder(prefix + "/conda-meta") ? "install" : "create",
-                       "--yes",
-                       "--quiet",
-                       "--prefix",
-                       prefix,
-                       "--override-channels",
-                       "--channel",
-                       "conda-forge"};
-    llvm::append_range(command, specs);
-    return outputOf(command, kDownloadSeconds).takeError();
+    if (auto program = findProgram(name)) return program;
   }
-  return failure("none of micromamba, mamba and conda is on PATH");
+  return std::nullopt;
 }
 
-Error installCudaWheels(const std::string& root, Version release, const Strings& parts, bool headersOnly) {
+Error installCondaPackages(const std::string& prefix, const Strings& specs) {
+  const auto program = findConda();
+  if (!program) return failure("none of micromamba, mamba and conda is on PATH");
+  const char* action = isFolder(prefix + "/conda-meta") ? "install" : "create";
+  Strings command = {
+      *program, action, "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel=conda-forge"};
+  llvm::append_range(command, specs);
+  return outputOf(command, kDownloadSeconds).takeError();
+}
+
+Error unpackCondaPackages(const std::string& prefix, Strings specs) {
+  specs.emplace_back("--no-deps");
+  return installCondaPackages(prefix, specs);
+}
+
+Error installCudaWheels(const std::string& root, StringRef version, const Strings& parts, bool headersOnly) {
   auto downloads = TemporaryFolder::create();
   if (!downloads) return downloads.takeError();
-  const std::string requirement = fmt("cuda-toolkit[{0}]=={1}.*", llvm::join(parts, ","), release.str());
+  const std::string requirement = fmt("cuda-toolkit[{0}]=={1}", llvm::join(parts, ","), version);
   auto downloaded = outputOf({"python3", "-I", "-m", "pip", "download", "--quiet", "--only-binary=:all:", "--dest",
                               downloads->path(), requirement},
                              kDownloadSeconds);

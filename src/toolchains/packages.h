@@ -16,11 +16,16 @@ struct CudaLibrary {
 ArrayRef<CudaLibrary> cudaLibraries();
 const CudaLibrary* libraryWithHeader(StringRef header);
 
+/// micromamba, mamba or conda.
+std::optional<std::string> findConda();
+
 /// Installs conda-forge packages into `prefix`, which it creates if need be.
 Error installCondaPackages(const std::string& prefix, const Strings& specs);
+/// The same, without the packages that they depend on.
+Error unpackCondaPackages(const std::string& prefix, Strings specs);
 
 /// Unpacks parts of a CUDA release from NVIDIA's wheels as `root`/bin, `root`/include and `root`/nvvm.
-/// Libraries to link against are left out: cuvet only compiles.
-Error installCudaWheels(const std::string& root, Version release, const Strings& parts, bool headersOnly);
+/// Libraries to link against are left out: cuvet only compiles. `version` is pip's, such as "12.9.*".
+Error installCudaWheels(const std::string& root, StringRef version, const Strings& parts, bool headersOnly);
 
 }  // namespace cuvet

@@ -6,6 +6,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   const StringRef bytes(data, size);
   LogReader reader;
   if (reader.feed(bytes.take_front(size / 2))) reader.feed(bytes.drop_front(size / 2));
-  if (const auto log = llvm::expectedToOptional(reader.finish())) findCauses(*log, Environment::readFrom(*log));
+  if (const auto log = llvm::expectedToOptional(reader.finish())) findCauses(*log, BuildEnvironment::readFrom(*log));
   return 0;
 }

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/ledger.h"
+
+namespace cuvet {
+
+/// An error of Clang's that no rule or explainer accounts for. Only other parses can tell whether it is real.
+struct ParseError {
+  /// Whose code has a part in it, beside the project's.
+  enum class Party : uint8_t {
+    Nobody,
+    Toolkit,
+    /// The standard library, or another of the project's dependencies.
+    Library,
+  };
+
+  /// What stays open unless it is found to be real.
+  Unanalyzed entry;
+  Party party = Party::Nobody;
+  /// What is reported if it is, without its targets. Nothing for a kind on which Clang and nvcc may well differ.
+  std::optional<Finding> finding;
+};
+
+llvm::json::Value toJSON(const ParseError& error);
+bool fromJSON(const llvm::json::Value& value, ParseError& error, llvm::json::Path path);
+
+}  // namespace cuvet

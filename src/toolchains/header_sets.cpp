@@ -1,0 +1,145 @@
+#include "toolchains/header_sets.h"
+
+#include <map>
+
+#include <llvm/Support/FileSystem.h>
+
+#include "facts/embedded_toml.h"
+#include "support/files.h"
+#include "toolchains/packages.h"
+#include "toolchains/store.h"
+
+namespace cuvet {
+namespace {
+
+using Kind = HeaderSet::Kind;
+
+constexpr const char* kCondaTriple = "x86_64-conda-linux-gnu";
+constexpr const char* kCondaToolkitRoot = "targets/x86_64-linux";
+
+const toml::table& pins() {
+  static const toml::table kPins = embeddedToml("knowledge/header-sets.toml");
+  return kPins;
+}
+
+const toml::table& libraryPins() { return *pins()["libraries"].as_table(); }
+
+std::map<Kind, std::vector<HeaderSet>> readSets() {
+  std::map<Kind, std::vector<HeaderSet>> sets;
+  const auto add = [&](Kind kind, const std::string& name, const std::string& version) {
+    sets[kind].push_back({kind, name, version});
+  };
+  for (const std::string& version : textsOf(pins(), "toolkits")) add(Kind::Toolkit, "cuda", version);
+  for (const std::string& version : textsOf(pins(), "libstdcxx")) add(Kind::Libstdcxx, "libstdc++", version);
+  add(Kind::Glibc, "glibc", textOf(pins(), "glibc"));
+  for (const CudaLibrary& library : cudaLibraries()) {
+    if (libraryPins().contains(library.name)) add(Kind::Library, library.name, textOf(libraryPins(), library.name));
+  }
+  return sets;
+}
+
+std::string folderOf(const HeaderSet& set) {
+  static const std::string kStore = storeFolder();
+  return fmt("{0}/headers/{1}-{2}", kStore, set.name, set.version);
+}
+
+/// Each of these installs packages under `prefix`, and returns the folder that holds their headers.
+Expected<std::string> unpackToolkit(const HeaderSet& set, const std::string& prefix) {
+  // Before CUDA 13, the headers in crt/ come only with the compiler.
+  Strings parts = {"cudart", "nvtx", "profiler", set.release().major < 13 ? "nvcc" : "crt"};
+  const std::string cccl = textOf(*pins()["cccl"].as_table(), set.version);
+  if (cccl.empty()) {
+    parts.emplace_back("cccl");
+  } else if (Error error = unpackCondaPackages(prefix, {"cuda-cccl_linux-64==" + cccl})) {
+    return error;
+  }
+  const std::string root = joinPath(prefix, kCondaToolkitRoot);
+  if (Error error = installCudaWheels(root, set.version, parts, /*headersOnly=*/true)) return error;
+  return root + "/include";
+}
+
+Expected<std::string> unpackLibrary(const HeaderSet& set, const std::string& prefix) {
+  // A wheel has the same headers, with hundreds of megabytes of code beside them.
+  if (!findConda()) {
+    if (Error error = installCudaWheels(prefix, textOf(libraryPins(), "toolkit"), {set.name}, /*headersOnly=*/true))
+      return error;
+    return prefix + "/include";
+  }
+  const auto* library = llvm::find_if(cudaLibraries(), [&](const CudaLibrary& one) { return one.name == set.name; });
+  if (Error error = unpackCondaPackages(prefix, {fmt("{0}=={1}", library->condaPackage, set.version)})) return error;
+  return fmt("{0}/{1}/include", prefix, kCondaToolkitRoot);
+}
+
+Expected<std::string> unpackLibstdcxx(const HeaderSet& set, const std::string& prefix) {
+  if (Error error = unpackCondaPackages(prefix, {"libstdcxx-devel_linux-64==" + set.version})) return error;
+  // The packages have moved their headers between releases.
+  const std::string inGcc = fmt("{0}/lib/gcc/{1}/{2}/include/c++", prefix, kCondaTriple, set.version);
+  return isFolder(inGcc) ? inGcc : fmt("{0}/{1}/include/c++/{2}", prefix, kCondaTriple, set.version);
+}
+
+Expected<std::string> unpackGlibc(const HeaderSet& set, const std::string& prefix) {
+  const Strings packages = {"sysroot_linux-64==" + set.version, "kernel-headers_linux-64==" + textOf(pins(), "linux")};
+  if (Error error = unpackCondaPackages(prefix, packages)) return error;
+  return fmt("{0}/{1}/sysroot/usr/include", prefix, kCondaTriple);
+}
+
+Expected<std::string> unpack(const HeaderSet& set, const std::string& prefix) {
+  switch (set.kind) {
+    case Kind::Toolkit:
+      return unpackToolkit(set, prefix);
+    case Kind::Library:
+      return unpackLibrary(set, prefix);
+    case Kind::Libstdcxx:
+      return unpackLibstdcxx(set, prefix);
+    case Kind::Glibc:
+      return unpackGlibc(set, prefix);
+  }
+  return failure("{0} is of no known kind", set.name);
+}
+
+Error moveIntoStore(const HeaderSet& set, const std::string& prefix) {
+  auto headers = unpack(set, prefix);
+  if (!headers) return headers.takeError();
+  if (const std::error_code code = llvm::sys::fs::rename(*headers, folderOf(set)))
+    return failure("cannot move {0}: {1}", *headers, code.message());
+  return Error::success();
+}
+
+}  // namespace
+
+Version HeaderSet::release() const {
+  const Version full = Version::parse(version).value_or(Version());
+  return kind == Kind::Libstdcxx ? Version{full.major} : full.release();
+}
+
+bool HeaderSet::isFetched() const { return isFolder(folderOf(*this)); }
+
+Strings HeaderSet::includeFolders() const {
+  const std::string folder = folderOf(*this);
+  if (kind == Kind::Libstdcxx) return {folder, joinPath(folder, kCondaTriple), joinPath(folder, "backward")};
+  if (kind == Kind::Toolkit && release().major >= 13) return {folder, joinPath(folder, "cccl")};
+  return {folder};
+}
+
+const std::vector<HeaderSet>& pinnedSets(Kind kind) {
+  static const std::map<Kind, std::vector<HeaderSet>> kSets = readSets();
+  return kSets.at(kind);
+}
+
+Version pinnedLibraryRelease() {
+  return Version::parse(textOf(libraryPins(), "toolkit")).value_or(Version()).release();
+}
+
+Error fetchHeaderSet(const HeaderSet& set) {
+  const std::string prefix = folderOf(set) + ".part";
+  if (Error error = createFolder(parentPath(prefix))) return error;
+  return withFileLock(storeLockFor(prefix), [&]() -> Error {
+    if (set.isFetched()) return Error::success();
+    removeFolder(prefix);
+    Error error = moveIntoStore(set, prefix);
+    removeFolder(prefix);
+    return error;
+  });
+}
+
+}  // namespace cuvet
