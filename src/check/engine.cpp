@@ -183,7 +183,7 @@ void Engine::close(Inquiry& inquiry) const {
   result.hasFailed = inquiry.first.hasFailed;
   result.environments = {first_};
   for (const Job& job : inquiry.further) appendUnique(result.environments, job.environment);
-  if (!options_.quick && !result.hasFailed && environments_.hasAllLibraries())
+  if (!options_.quick && !result.hasFailed && !inquiry.subject->lacksToolkitHeader)
     result.judgedByHeaders =
         targetsJudgedByHeaders(*inquiry.subject, inquiry.first.analysis.kinship, result.environments);
   for (const Job& job : inquiry.witnessJobs) appendUnique(result.environments, job.environment);

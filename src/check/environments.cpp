@@ -214,10 +214,6 @@ Expected<const Environment&> Environments::get(EnvironmentKey key) {
   return kept;
 }
 
-bool Environments::hasAllLibraries() const {
-  return llvm::none_of(lacking_, [](const HeaderSet* set) { return set->kind == Kind::Library; });
-}
-
 Strings Environments::remarks() const {
   if (lacking_.empty()) return {};
   return {fmt("the headers of {0} {1}; the nearest on this machine and the facts stood in",

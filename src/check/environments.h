@@ -40,7 +40,6 @@ class Environments {
   /// The environment, or the nearest that is here. It lives as long as this object.
   Expected<const Environment&> get(EnvironmentKey key);
 
-  bool hasAllLibraries() const;
   /// What could not be had and why, for the user to know.
   Strings remarks() const;
 

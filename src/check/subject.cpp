@@ -90,7 +90,11 @@ std::unique_ptr<Subject> subjectOf(const Unit& unit, ArrayRef<Target> targets, c
                                                    dialectFor(unit.command, traced.search, environment)});
   if (shadowingHeaders(traced.search).empty()) subject->preamble = preambleFor(trace, subject->dialect);
   for (const Inclusion& inclusion : trace.inclusions) {
-    if (inclusion.found.kind == FoundHeader::Kind::Toolkit) subject->toolkitHeaders.insert(inclusion.found.name);
+    const FoundHeader& header = inclusion.found;
+    if (header.kind != FoundHeader::Kind::Toolkit) continue;
+    subject->toolkitHeaders.insert(header.name);
+    const ReleaseSet having = cudaFacts().releasesWithHeader(header.name);
+    subject->lacksToolkitHeader |= header.path.empty() && having.intersects(cudaFacts().exactly(environment.release));
   }
   for (const FileTrace& file : trace.projectFiles()) {
     subject->files.push_back(file.source);

@@ -22,6 +22,8 @@ struct Subject {
   /// Changes when anything does, but the environment, on which its analysis depends.
   std::string identity;
   bool hasTargetedArms = false;
+  /// Whether it includes a header that the environment's release has, and that is not here.
+  bool lacksToolkitHeader = false;
 
   /// The standard in which it is parsed for a target that has `standard`. Where a header of `release` needs a later
   /// one, a rule says so, and the rest of the file is still worth reading.

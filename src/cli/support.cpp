@@ -86,6 +86,8 @@ Action define(CLI::App& app) {
   addSelectionOptions(app, options->selection);
   addFormatOption(app, options->format, {"text", "json", "markdown"});
   addWorkOptions(app, options->run.limits, options->run.useCache);
+  app.add_flag("--offline", options->run.offline, "Use only the headers that are on this machine");
+  app.add_flag("--quick", options->run.quick, "Judge by the facts, as `check --quick` does");
   return runWithFlags(options, options->selection, run);
 }
 

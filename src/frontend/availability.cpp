@@ -169,25 +169,35 @@ class Assessor {
   LocalPass localLibraries_;
 };
 
+/// Whether including `header` of `family` declares the name, in the releases of this parse.
+bool supplies(const ParsedUnit& unit, const Family& family, StringRef header, const Availability& use) {
+  const bool optsIn = unit.trace.passes.optsIn;
+  const ReleaseSet parsed = family.around(&family == &cudaFacts() ? unit.dialect.release : Version{unit.libstdcxx});
+  if (&family != use.use->family) {
+    return &family == &cudaFacts() && llvm::any_of(family.outsideHeaders(header, optsIn), [&](const auto& outside) {
+      return outside.second.intersects(parsed) && supplies(unit, libstdcxxFacts(), outside.first, use);
+    });
+  }
+  const auto& reached = family.reach(header, optsIn);
+  return llvm::any_of(use.fitting, [&](const Declaration& one) {
+    return llvm::any_of(one.files,
+                        [&](StringRef file) { return reached.lookup(file).intersects(parsed & one.releases); });
+  });
+}
+
 /// The facts say what a file includes, not where. A preamble would hide a name that is used too early.
 void findLateInclusions(const ParsedUnit& unit, std::vector<Availability>& uses) {
   llvm::DenseSet<StringRef> seen;
   for (Availability& use : uses) {
-    if (use.use->family != &cudaFacts() || use.fitting.empty() ||
+    if (use.use->family == &mingwFacts() || use.fitting.empty() ||
         !isOneOf(use.fitting.front().kind, {"type", "function"}) || !seen.insert(use.use->name()).second)
       continue;
-    const auto supplies = [&](StringRef header) {
-      const auto& reached = cudaFacts().reach(header, unit.trace.passes.optsIn);
-      return llvm::any_of(use.fitting, [&](const Declaration& one) {
-        return llvm::any_of(one.files, [&](StringRef file) {
-          return reached.lookup(file).intersects(cudaFacts().around(unit.dialect.release));
-        });
-      });
-    };
-    if (unit.dialect.cuda && supplies("cuda_runtime.h")) continue;
+    if (unit.dialect.cuda && supplies(unit, cudaFacts(), "cuda_runtime.h", use)) continue;
     const auto first = llvm::find_if(unit.trace.inclusions, [&](const Inclusion& inclusion) {
-      return inclusion.found.kind == FoundHeader::Kind::Toolkit && inclusion.passes.contains(unit.pass) &&
-             supplies(inclusion.found.name);
+      const FoundHeader& header = inclusion.found;
+      if (!inclusion.passes.contains(unit.pass)) return false;
+      if (header.kind == FoundHeader::Kind::Toolkit) return supplies(unit, cudaFacts(), header.name, use);
+      return header.kind == FoundHeader::Kind::Standard && supplies(unit, libstdcxxFacts(), header.name, use);
     });
     const SourceLocation place = first == unit.trace.inclusions.end() ? SourceLocation() : unit.locationOf(*first);
     if (place.isValid() && unit.isInProject(place) &&

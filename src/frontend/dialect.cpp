@@ -25,9 +25,10 @@ constexpr const char* kNvccPrelude = R"(
 #ifndef __CUDA_ARCH_LIST__
 #define __CUDA_ARCH_LIST__ 800
 #endif
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+template <int, class> struct __cuvet_closure { enum : bool { device = false, both = false, typed = false }; };
+#define __nv_is_extended_device_lambda_closure_type(...) (!!::__cuvet_closure<__LINE__, __VA_ARGS__>::device)
+#define __nv_is_extended_host_device_lambda_closure_type(...) (!!::__cuvet_closure<__LINE__, __VA_ARGS__>::both)
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) (!!::__cuvet_closure<__LINE__, __VA_ARGS__>::typed)
 #define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
 #include <crt/host_config.h>
 #include <crt/host_defines.h>
@@ -107,6 +108,8 @@ Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, co
   }
   for (const std::string& folder : search.projectFolders) dialect.arguments.push_back("-I" + folder);
   for (const std::string& folder : search.externalFolders) dialect.arguments.push_back("-isystem" + folder);
+  for (const StringRef library : search.copiedLibraries)
+    dialect.arguments.push_back(fmt("--system-header-prefix={0}/", library));
   if (command.hasRelocatableDeviceCode()) dialect.arguments.emplace_back("-D__CUDACC_RDC__");
   if (command.hasOpenMp()) dialect.arguments.emplace_back("-D_OPENMP=201511");
   for (const auto& [name, value] : command.defines) {

@@ -9,8 +9,8 @@ class FunctionDecl;
 
 namespace cuvet {
 
-/// The project's call operators that an algorithm of Thrust or CUB will call, judged by its parameters alone, since the
-/// bodies of libraries' functions are never parsed. Where an operator is overloaded or a template, nothing can be told.
+/// The project's call operators that an algorithm of Thrust or CUB will call, judged by its parameters alone, since
+/// --quick parses no library's bodies. Where an operator is overloaded or a template, nothing can be told.
 std::vector<clang::CXXMethodDecl*> operatorsGivenTo(const clang::FunctionDecl& algorithm);
 
 }  // namespace cuvet

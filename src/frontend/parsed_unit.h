@@ -15,6 +15,7 @@ class ASTContext;
 class CXXRecordDecl;
 class Decl;
 class DeclContext;
+class FunctionDecl;
 class IdentifierInfo;
 class MacroInfo;
 class Sema;
@@ -98,6 +99,8 @@ class ParsedUnit {
   std::vector<std::pair<StringRef, SourceLocation>> ownMacros;
   /// The libraries' headers in whose own text such a macro was expanded.
   std::set<std::string> rewrittenHeaders;
+  /// The instances of kernel templates that are used, the libraries' too.
+  std::vector<const clang::FunctionDecl*> kernelInstances;
   /// Recorded only with a preamble.
   std::vector<LibraryInclude> libraryIncludes;
   /// The identifiers in the libraries' code, other than that in the preamble.

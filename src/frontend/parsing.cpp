@@ -6,6 +6,7 @@
 
 #include "frontend/built_preamble.h"
 #include "frontend/diagnostics.h"
+#include "frontend/extended_lambdas.h"
 #include "frontend/foreign_names.h"
 #include "frontend/functors.h"
 #include "frontend/parsed_unit.h"
@@ -17,9 +18,10 @@ namespace {
 
 class Consumer : public clang::ASTConsumer {
  public:
-  Consumer(const ParsedUnit& unit, const ParseRequest& request) : unit_(unit), request_(request) {}
+  Consumer(ParsedUnit& unit, const ParseRequest& request) : unit_(unit), request_(request) {}
 
   void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl* function) override {
+    if (function->hasAttr<clang::CUDAGlobalAttr>()) unit_.kernelInstances.push_back(function);
     auto& pending = unit_.sema->PendingInstantiations;
     if (!request_.instantiatesKernels && function->hasAttr<clang::CUDAGlobalAttr>() && !pending.empty() &&
         pending.back().first == function)
@@ -29,6 +31,8 @@ class Consumer : public clang::ASTConsumer {
       unit_.sema->MarkFunctionReferenced(function->getPointOfInstantiation(), call);
   }
 
+  void HandleTagDeclDefinition(clang::TagDecl* tag) override { answerClosureQuestions(*unit_.sema, *tag); }
+
   bool shouldSkipFunctionBody(clang::Decl* decl) override {
     if (!skipsLibraryBody(unit_.dialect, *decl) || unit_.isInProject(decl->getLocation())) return false;
     if (request_.bodiesIn.empty()) return true;
@@ -37,7 +41,7 @@ class Consumer : public clang::ASTConsumer {
   }
 
  private:
-  const ParsedUnit& unit_;
+  ParsedUnit& unit_;
   const ParseRequest& request_;
 };
 

@@ -101,7 +101,9 @@ class Expander {
       return;
     }
     const std::vector<Token> joined = lex(intern((left.text + right.text).str()));
+    const bool followsSpace = left.followsSpace;
     left = joined.size() == 1 ? joined.front() : kUnknown;
+    left.followsSpace = followsSpace;
   }
 
   Queue substitute(const Macro& macro, const std::vector<Queue>& arguments, const Ancestry* ancestry, unsigned depth) {
@@ -123,6 +125,7 @@ class Expander {
       } else if (const Queue* argument = argumentFor(token)) {
         piece = pastesLeft || (next != nullptr && next->is("##")) ? *argument : expandAll(*argument, depth + 1);
       }
+      if (!piece.empty()) piece.front().token.followsSpace = token.followsSpace;
       const bool joins = pastesLeft && !leftIsEmpty;
       leftIsEmpty = piece.empty() && !joins;
       if (joins && result.back().token.is(",")) {
@@ -155,7 +158,9 @@ class Expander {
       if (arguments.size() > std::max<size_t>(macro.parameters.size(), 1)) return kUnknown;
       arguments.resize(macro.parameters.size());
     }
-    const Queue replacement = substitute(macro, arguments, &ancestries_.emplace_back(macro.name, name.ancestry), depth);
+    Queue replacement = substitute(macro, arguments, &ancestries_.emplace_back(macro.name, name.ancestry), depth);
+    // A space counts in a computed #include, and the one after a macro's name in its definition is not the user's.
+    if (!replacement.empty()) replacement.front().token.followsSpace = name.token.followsSpace;
     spent_ += replacement.size() + 1;
     input.insert(input.begin(), replacement.begin(), replacement.end());
     return std::nullopt;

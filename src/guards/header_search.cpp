@@ -1,5 +1,7 @@
 #include "guards/header_search.h"
 
+#include <array>
+
 #include <llvm/Support/Path.h>
 
 #include "support/files.h"
@@ -17,6 +19,10 @@ bool isWindowsHeader(StringRef name) {
 bool isOtherVendorsHeader(StringRef name) {
   return startsWithAny(name, {"hip", "roc", "sycl/", "CL/sycl", "oneapi/", "dpct/"});
 }
+
+/// Each part of CCCL: its folder, and a file that every version has.
+constexpr std::array<std::pair<const char*, const char*>, 4> kCcclParts = {
+    {{"thrust", "version.h"}, {"cub", "util_namespace.cuh"}, {"cuda", "std/type_traits"}, {"nv", "target"}}};
 
 }  // namespace
 
@@ -43,6 +49,12 @@ HeaderSearch::HeaderSearch(const CompileCommand& command, const MachineHeaders& 
   };
   for (const std::string& folder : command.includeFolders) sort(folder, false);
   for (const std::string& folder : command.systemFolders) sort(folder, true);
+  for (const auto& [library, landmark] : kCcclParts) {
+    const auto holdsCopy = [&](StringRef folder) {
+      return files.exists(fmt("{0}/{1}/{2}", folder, library, landmark));
+    };
+    if (llvm::any_of(projectFolders, holdsCopy)) copiedLibraries.emplace_back(library);
+  }
 }
 
 std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, StringRef includer, bool next) const {
@@ -55,7 +67,8 @@ std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, S
   };
   std::string path = header.angled || includer.empty() ? "" : within(parentPath(includer));
   if (path.empty()) path = within(projectFolders);
-  if (!path.empty()) return FoundHeader{Kind::Project, path, header.name};
+  const bool isCopied = llvm::is_contained(copiedLibraries, StringRef(header.name).split('/').first);
+  if (!path.empty()) return FoundHeader{isCopied ? Kind::External : Kind::Project, path, header.name};
   if (cudaFacts().hasHeader(header.name))
     return FoundHeader{Kind::Toolkit, within(machine_.toolkitFolders), header.name};
   if (libstdcxxFacts().isPublicHeader(header.name))

@@ -17,7 +17,8 @@ struct MachineHeaders {
 struct FoundHeader {
   enum class Kind : uint8_t {
     Project,
-    /// Someone else's, found through -isystem or on the system: read for its macros and includes, never reported on.
+    /// Someone else's, found through -isystem, on the system or in a copy of CCCL: read for its macros and includes,
+    /// never reported on.
     External,
     /// These three are known from the facts, whether this machine has them or not.
     Toolkit,
@@ -51,6 +52,8 @@ class HeaderSearch {
   /// The command's folders, without those of whichever toolkit it was written for.
   Strings projectFolders;
   Strings externalFolders;
+  /// The parts of CCCL, such as "thrust", of which a project folder holds a copy.
+  Strings copiedLibraries;
 
  private:
   std::optional<FoundHeader> findExactly(const HeaderName& header, StringRef includer, bool next) const;

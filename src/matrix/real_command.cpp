@@ -97,7 +97,7 @@ class Writer {
   /// Whether a host compiler's command names the headers of a toolkit that keeps CCCL apart, and not that folder.
   bool omitsCccl() const {
     if (command_.usesNvcc || !target_.isNvcc() || command_.language == Language::Cuda) return false;
-    bool namesToolkit = false;
+    bool namesToolkit = command_.origin == Origin::Given;
     for (const std::string& folder : llvm::concat<const std::string>(command_.includeFolders, command_.systemFolders)) {
       if (folder.ends_with("/cccl")) return false;
       namesToolkit |= isFolder(folder + "/cccl") && isFile(folder + "/cuda_runtime_api.h");

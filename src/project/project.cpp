@@ -41,6 +41,15 @@ Error overlayFlags(CompileCommand& command, const Strings& flags, const std::str
   return Error::success();
 }
 
+/// nvcc finds the toolkit's headers itself, so flags that name their folder and no GPU are a host compiler's.
+bool hasHostCompilersFlags(const CompileCommand& command) {
+  const auto isToolkits = [](const std::string& folder) {
+    return isFile(folder + "/cuda_runtime_api.h") || firstMatch(folder, R"(/(cuda[-\d.]*)/include$)");
+  };
+  return command.language != Language::Cuda && command.virtualArchs.empty() && command.archKeyword.empty() &&
+         (llvm::any_of(command.includeFolders, isToolkits) || llvm::any_of(command.systemFolders, isToolkits));
+}
+
 size_t sharedLength(StringRef a, StringRef b) {
   return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
 }
@@ -311,6 +320,7 @@ class Loader {
     llvm::append_range(added, selection_.flags);
     if (Error error = overlayFlags(command, settings.flags, settings.root, true)) return error;
     if (Error error = overlayFlags(command, selection_.flags, absolutePath("."), nvccSpelling_)) return error;
+    if (command.origin == Origin::Given && hasHostCompilersFlags(command)) command.usesNvcc = false;
     if (Error error = addEnvironmentsFlags(command)) return error;
     if (llvm::any_of(seen_[command.file], [&](const CompileCommand& other) { return other == command; }))
       return Error::success();

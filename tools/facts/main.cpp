@@ -3,6 +3,7 @@
 
 #include "clang_facts.h"
 #include "compiler_facts.h"
+#include "construct_facts.h"
 #include "header_facts.h"
 #include "hip_facts.h"
 #include "severity_facts.h"
@@ -38,19 +39,25 @@ Expected<Tables> readWindows(const std::string& includeFolder, const std::string
   return tables;
 }
 
-Error generateSeverities(const std::string& repository, StringRef name) {
+using Prober = Expected<Tables> (*)(const Toolchain&, const std::string& probesPath);
+
+Error probeCompiler(StringRef name, Prober prober, const std::string& probesPath, const std::string& folder) {
   auto request = ToolchainRequest::parse(name);
   if (!request) return request.takeError();
   if (!llvm::is_contained({ToolchainKind::Cuda, ToolchainKind::Gcc, ToolchainKind::Clang}, request->kind))
-    return failure("severities come from cuda@, gcc@ and clang@");
+    return failure("only cuda@, gcc@ and clang@ can be probed");
   auto compiler = installToolchain(*request);
   if (!compiler) return compiler.takeError();
-  return store(fmt("{0}/data/severities/{1}", repository, spelling(request->kind)), request->version,
-               readSeverities(*compiler, repository + "/tools/facts/severity-probes.txt"));
+  return store(joinPath(folder, spelling(request->kind)), request->version, prober(*compiler, probesPath));
 }
 
 Error generate(const std::string& repository, StringRef name) {
-  if (name.consume_front("severities=")) return generateSeverities(repository, name);
+  if (name.consume_front("severities="))
+    return probeCompiler(name, readSeverities, repository + "/tools/facts/severity-probes.txt",
+                         repository + "/data/severities");
+  if (name.consume_front("constructs="))
+    return probeCompiler(name, readConstructs, repository + "/tools/facts/construct-probes.txt",
+                         repository + "/data/constructs");
   if (name.consume_front("mingw=")) {
     auto header = readText(joinPath(name, "_mingw_mac.h"));
     if (!header) return header.takeError();
@@ -75,7 +82,7 @@ Error generate(const std::string& repository, StringRef name) {
     return store(repository + "/data/clang", request->version, readClang(*toolchain, *toolkit));
   }
   if (request->kind != ToolchainKind::Cuda)
-    return failure("facts come from cuda@, gcc@, clang@, hip@, mingw= and severities=");
+    return failure("facts come from cuda@, gcc@, clang@, hip@, mingw=, severities= and constructs=");
   if (toolchain->compiler.empty())
     notify(fmt("{0} has no nvcc here: its options will be taken from its neighbours", name));
   return store(repository + "/data/cuda", request->version, readToolkit(*toolchain, repository));

@@ -2,86 +2,10 @@
 
 #include "facts/limits.h"
 #include "severity_probes.h"
-#include "support/files.h"
-#include "support/process.h"
 #include "toolchains/install.h"
 
 namespace cuvet {
 namespace {
-
-constexpr unsigned kCompileSeconds = 600;
-
-using Batch = std::vector<const SeverityProbe*>;
-
-/// One way to compile a file of probes.
-struct Trial {
-  Strings command;
-  int standard = 0;
-  bool inDeviceCode = false;
-};
-
-Expected<ProcessResult> compile(const Trial& trial, const Batch& batch) {
-  auto scratch = TemporaryFolder::create();
-  if (!scratch) return scratch.takeError();
-  std::string text;
-  for (const SeverityProbe* probe : batch) text += probe->code(trial.inDeviceCode);
-  if (Error error = writeAtomically(*scratch / "probes", text)) return error;
-  Strings command = trial.command;
-  llvm::append_values(command, *scratch / "probes", "-o", *scratch / "out");
-  return runProcess(command, kCompileSeconds);
-}
-
-Batch blamedIn(StringRef output, const Batch& batch) {
-  std::set<size_t> lines;
-  for (const StringRef line : splitOn(output, '\n')) {
-    if (const auto number = firstMatch(line, R"(^probe-(\d+)(?:\(\d+\)|[:\d]+): (?:fatal |catastrophic )?error)"))
-      lines.insert(std::stoul(*number));
-  }
-  Batch blamed = batch;
-  llvm::erase_if(blamed, [&](const SeverityProbe* probe) { return !lines.contains(probe->line); });
-  return blamed;
-}
-
-/// Drops the probes that the compiler blames until the rest compile, and returns those dropped.
-Expected<Batch> refusedAmong(const Trial& trial, const Batch& batch) {
-  if (batch.empty()) return batch;
-  auto result = compile(trial, batch);
-  if (!result) return result.takeError();
-  if (result->succeeded()) return Batch();
-  if (batch.size() == 1) return batch;
-  Batch refused = blamedIn(result->output, batch);
-  Batch rest = batch;
-  llvm::erase_if(rest, [&](const SeverityProbe* probe) { return llvm::is_contained(refused, probe); });
-  const auto middle = rest.begin() + (refused.empty() ? std::ssize(rest) / 2 : 0);
-  for (const Batch& part : {Batch(rest.begin(), middle), Batch(middle, rest.end())}) {
-    auto more = refusedAmong(trial, part);
-    if (!more) return more;
-    llvm::append_range(refused, *more);
-  }
-  return refused;
-}
-
-/// A program has one `main`, so such probes are compiled alone.
-Expected<Batch> refusedBy(const Trial& trial, const Batch& probes) {
-  auto empty = compile(trial, {});
-  if (!empty) return empty.takeError();
-  if (!empty->succeeded()) return failure("{0} fails on an empty file: {1}", shellQuoted(trial.command), empty->output);
-  std::vector<Batch> batches(1);
-  for (const SeverityProbe* probe : probes) {
-    if (StringRef(probe->sample).contains("main(")) {
-      batches.push_back({probe});
-    } else {
-      batches.front().push_back(probe);
-    }
-  }
-  Batch refused;
-  for (const Batch& batch : batches) {
-    auto more = refusedAmong(trial, batch);
-    if (!more) return more;
-    llvm::append_range(refused, *more);
-  }
-  return refused;
-}
 
 /// A probe counts as refused in a context only if both of these trials refuse it.
 using TrialPair = std::pair<Trial, Trial>;
@@ -130,12 +54,14 @@ Error addContext(const TrialPair& trials, ArrayRef<SeverityProbe> probes, Tables
   auto suspects = refusedBy(trials.first, all);
   if (!suspects) return suspects.takeError();
   // A syntax error can spill into the next probe, which in reverse order is another.
-  std::ranges::sort(*suspects, std::greater(), &SeverityProbe::line);
+  std::ranges::sort(*suspects, std::greater(), &Probe::line);
   auto refused = refusedBy(trials.second, *suspects);
   if (!refused) return refused.takeError();
   std::map<const ClangWarning*, bool> isAlwaysRefused;
-  for (const SeverityProbe* probe : all)
-    isAlwaysRefused.try_emplace(probe->warning, true).first->second &= llvm::is_contained(*refused, probe);
+  for (const SeverityProbe& probe : probes) {
+    if (llvm::is_contained(all, &probe))
+      isAlwaysRefused.try_emplace(probe.warning, true).first->second &= llvm::is_contained(*refused, &probe);
+  }
   const std::string context = contextName(trials.first.standard, trials.first.inDeviceCode);
   tables["probed"].insert("context\t" + context);
   for (const auto& [warning, isRefused] : isAlwaysRefused) {

@@ -2,7 +2,6 @@
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
-#include <re2/re2.h>
 
 #include "frontend/dialect.h"
 #include "support/files.h"
@@ -46,18 +45,6 @@ Expected<bool> isSound(const SeverityProbe& probe) {
 
 }  // namespace
 
-std::string SeverityProbe::code(bool inDeviceCode) const {
-  // A letter after a quote, a backslash or a percent sign, or before a quote, belongs to a literal.
-  static const RE2 kLetter(R"((^|[^\w"'\\%])([A-Za-z])\b($|[^"]))");
-  std::string text = sample.starts_with("{") ? "DEV void probe" + std::to_string(line) + "(void) " + sample : sample;
-  // Neighbours share the character between them, so one round leaves some.
-  while (RE2::GlobalReplace(&text, kLetter, fmt(R"(\1\2_{0}\3)", line)) > 0) {
-  }
-  RE2::GlobalReplace(&text, R"(\bDEV\b)", inDeviceCode ? "__device__" : "");
-  RE2::GlobalReplace(&text, " @ ", "\n");
-  return fmt("#line 1 \"probe-{0}\"\n{1}\n", line, text);
-}
-
 Expected<std::vector<SeverityProbe>> readSeverityProbes(const std::string& path) {
   auto text = readText(path);
   if (!text) return text.takeError();
@@ -75,7 +62,7 @@ Expected<std::vector<SeverityProbe>> readSeverityProbes(const std::string& path)
       faults.push_back(fmt("{0}:{1}: Clang has no warning {2}", path, number, name));
       continue;
     }
-    probes.push_back({warning, isC, number, sample.str()});
+    probes.push_back({{number, sample.str()}, warning, isC});
     auto sound = isSound(probes.back());
     if (!sound) return sound.takeError();
     if (!*sound) faults.push_back(fmt("{0}:{1}: the sample does not draw {2} alone", path, number, name));

@@ -23,9 +23,11 @@ void check(AstContext& context) {
       return one.files.empty() || !containsAny(one.files.front(), {"sm_", "device_"});
     });
     std::map<std::string, PassSet> byMessage;
+    std::vector<Declaration> leastDemandingFirst = use.fitting;
+    std::ranges::stable_sort(leastDemandingFirst, {}, &Declaration::minArch);
     for (const size_t index : use.wrongArch&(isToolkitsOwn ? context.passes.all() : context.passes.nvcc)) {
       const Pass& pass = context.passes[index];
-      for (const Declaration& declaration : use.fitting) {
+      for (const Declaration& declaration : leastDemandingFirst) {
         const Visibility& visibility = context.trace.visibility;
         if (!(visibility.inRelease(cudaFacts(), declaration) - visibility.offering(cudaFacts(), declaration))
                  .contains(index))

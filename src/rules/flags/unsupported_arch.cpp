@@ -1,15 +1,18 @@
+#include "facts/constructs.h"
 #include "facts/limits.h"
 #include "rules/rule.h"
 
 namespace cuvet {
 namespace {
 
+/// An architecture in the target itself is not the build's to choose.
+std::string flagFor(Arch arch, bool named) { return named ? "" : "_" + arch.str(); }
+
 void report(SourceContext& context, Arch arch, bool named, const PassSet& failing) {
   std::vector<Version> accepting;
   llvm::copy_if(knownReleases(), std::back_inserter(accepting),
                 [&](Version release) { return limitsOf(release).accepts(arch); });
-  // An architecture in the target itself is not the build's to choose.
-  const std::string flag = named ? "" : "_" + arch.str();
+  const std::string flag = flagFor(arch, named);
   if (accepting.empty()) {
     context.reportFlag(flag, failing,
                        fmt("no CUDA release from {0} on has sm_{1}", knownReleases().front().str(), arch.str()));
@@ -28,16 +31,26 @@ void report(SourceContext& context, Arch arch, bool named, const PassSet& failin
 void check(SourceContext& context) {
   if (context.command.language != Language::Cuda) return;
   std::map<std::pair<Arch, bool>, PassSet> refused;
+  std::map<std::pair<Arch, bool>, PassSet> unknownToClang;
   for (const auto [index, pass] : llvm::enumerate(context.passes.list())) {
     const Target& target = *pass.target;
     if (!target.cuda || target.compiler == Compiler::Dpcpp) continue;
     std::vector<Arch> archs = requestedArchs(context.command, target);
     if (target.archs.empty()) llvm::append_range(archs, context.command.realArchs);
     for (const Arch arch : archs) {
-      if (!limitsOf(*target.cuda).accepts(arch)) refused[{arch, !target.archs.empty()}].insert(index);
+      const std::pair key(arch, !target.archs.empty());
+      if (!limitsOf(*target.cuda).accepts(arch)) {
+        refused[key].insert(index);
+      } else if (cudaCompilerRefuses(target, compilingFor(arch))) {
+        unknownToClang[key].insert(index);
+      }
     }
   }
   for (const auto& [key, passes] : refused) report(context, key.first, key.second, passes);
+  for (const auto& [key, passes] : unknownToClang) {
+    context.reportFlag(flagFor(key.first, key.second), passes, fmt("this Clang does not know sm_{0}", key.first.str()))
+        .help = "Clang has its own list of GPUs, whatever the toolkit; use a newer Clang, or leave this one out for it";
+  }
 }
 
 const SourceRule kRule("unsupported-arch", check);

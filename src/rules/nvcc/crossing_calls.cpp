@@ -51,6 +51,31 @@ void classify(const AstContext& context, const FunctionDecl* callee, SourceLocat
   }
 }
 
+/// Adds a call of the toolkit's C interface that no release allows on that side.
+void classify(const AstContext& context, const Availability& use, CrossingCalls& calls) {
+  const auto* call = dyn_cast_or_null<CallExpr>(use.call != nullptr ? use.call->expression : nullptr);
+  const StringRef name = use.use->name();
+  if (call == nullptr || use.use->family != &cudaFacts() || containsAny(name, {"::", "operator"}) ||
+      libstdcxxFacts().declares(name))
+    return;
+  const FunctionDecl* callee = call->getDirectCallee();
+  const Place& place = use.call->place;
+  if (callee == nullptr || callee->isConstexpr() || !context.unit.isInToolkit(callee->getLocation()) ||
+      place.function == nullptr || place.unevaluated || place.isInPattern() || place.function->isConstexpr() ||
+      isLambdaCallOperator(place.function))
+    return;
+  const auto isNeverOn = [&](bool Declaration::* side) {
+    return llvm::all_of(use.use->declarations(),
+                        [&](const Declaration& one) { return one.isFunction() && !(one.*side); });
+  };
+  const Spaces caller = spacesOf(*place.function);
+  const Spaces spaces = spacesOf(*callee);
+  if (!caller.host && !spaces.runsOnDevice() && isNeverOn(&Declaration::device))
+    calls.fromDevice.push_back({place.function, callee, use.use->location});
+  if (!caller.runsOnDevice() && !spaces.host && !spaces.kernel && isNeverOn(&Declaration::host))
+    calls.fromHost.push_back({place.function, callee, use.use->location});
+}
+
 }  // namespace
 
 CrossingCalls findCrossingCalls(const AstContext& context) {
@@ -62,6 +87,7 @@ CrossingCalls findCrossingCalls(const AstContext& context) {
   context.nodes.forEach<CXXConstructExpr>([&](const CXXConstructExpr& made, const Place& place) {
     if (!made.isElidable()) classify(context, made.getConstructor(), made.getLocation(), place, calls);
   });
+  for (const Availability& use : context.uses) classify(context, use, calls);
   return calls;
 }
 

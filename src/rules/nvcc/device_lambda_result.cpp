@@ -1,3 +1,4 @@
+#include "frontend/extended_lambdas.h"
 #include "frontend/spaces.h"
 #include "rules/ast_rule.h"
 
@@ -10,9 +11,7 @@ using namespace clang;
 const CXXRecordDecl* opaqueLambda(QualType type) {
   const CXXRecordDecl* closure = type.isNull() ? nullptr : type.getNonReferenceType()->getAsCXXRecordDecl();
   const CXXMethodDecl* call = closure != nullptr && closure->isLambda() ? closure->getLambdaCallOperator() : nullptr;
-  const FunctionDecl* outer = call != nullptr ? functionAroundLambda(*call) : nullptr;
-  if (outer == nullptr || !spacesOf(*outer).host || !hasSpace(*call, "device") || hasSpace(*call, "host"))
-    return nullptr;
+  if (call == nullptr || !isExtendedLambda(*call) || hasSpace(*call, "host")) return nullptr;
   return call->getDeclaredReturnType()->getContainedAutoType() != nullptr ? closure : nullptr;
 }
 
@@ -20,6 +19,7 @@ void check(AstContext& context) {
   const PassSet affected = context.passes.whereTarget([](const Target& target) {
     return target.isNvcc() && target.version.major >= 12;
   }) - context.passes.device;
+  bool isReported = false;
   for (const TemplateSpecializationType* query : context.nodes.templateTypes) {
     const TemplateDecl* trait = query->getTemplateName().getAsTemplateDecl();
     if (trait == nullptr || query->template_arguments().empty() ||
@@ -32,6 +32,12 @@ void check(AstContext& context) {
       continue;
     context.report(closure->getLocation(), affected,
                    fmt("host code asks for this `__device__` lambda's return type through `{0}`", factName(*trait)));
+    isReported = true;
+  }
+  // Where a library asks, only the parses of each release tell which do. Clang has no such lambdas.
+  for (const ClangDiagnostic& error : context.unit.diagnostics) {
+    if (refusesDeviceLambda(context.unit, error))
+      context.claim(error.location, isReported ? context.passes.all() : context.passes.all() - context.passes.nvcc);
   }
 }
 

@@ -1,5 +1,6 @@
 #include <clang/AST/ASTLambda.h>
 
+#include "frontend/extended_lambdas.h"
 #include "frontend/spaces.h"
 #include "rules/ast_rule.h"
 
@@ -8,19 +9,13 @@ namespace {
 
 using namespace clang;
 
-/// A lambda that is marked `__device__` and written in host code.
-bool isExtended(const CXXMethodDecl& call) {
-  const FunctionDecl* outer = functionAroundLambda(call);
-  return hasSpace(call, "device") && outer != nullptr && spacesOf(*outer).host;
-}
-
 bool isHidden(const Decl& decl) { return decl.getAccess() == AS_private || decl.getAccess() == AS_protected; }
 
 /// Whether the type cannot be named from outside its function or class. Other extended lambdas are exempt.
 bool isUnnameable(QualType type) {
   const TagDecl* tag = QualType(type.getNonReferenceType()->getPointeeOrArrayElementType(), 0)->getAsTagDecl();
   const auto* record = dyn_cast_or_null<CXXRecordDecl>(tag);
-  if (record != nullptr && record->isLambda()) return !isExtended(*record->getLambdaCallOperator());
+  if (record != nullptr && record->isLambda()) return !isExtendedLambda(*record->getLambdaCallOperator());
   return tag != nullptr && (tag->getParentFunctionOrMethod() != nullptr || isHidden(*tag));
 }
 
@@ -67,7 +62,7 @@ void check(AstContext& context) {
   if (context.command.language != Language::Cuda) return;
   context.nodes.forEach<LambdaExpr>([&](const LambdaExpr& lambda, const Place& place) {
     if (!spacesWrittenOn(*lambda.getCallOperator()).annotated || place.isInPattern()) return;
-    const std::string fault = isExtended(*lambda.getCallOperator()) ? faultOf(lambda) : "";
+    const std::string fault = isExtendedLambda(*lambda.getCallOperator()) ? faultOf(lambda) : "";
     // Clang has no other restriction.
     const bool anyCompiler = fault.ends_with("by reference") && !hasSpace(*lambda.getCallOperator(), "host");
     if (!fault.empty())

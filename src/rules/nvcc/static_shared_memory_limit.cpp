@@ -21,8 +21,9 @@ void check(AstContext& context) {
     totals[kernel] = {totals[kernel].first + context.unit.context().getTypeSizeInChars(type).getQuantity(), &variable};
   });
   // Code for one specific architecture, such as sm_90a, may have more.
-  const PassSet limited = context.passes.where(
-      [](const Pass& pass) { return pass.arch && pass.arch->suffix == 0 && pass.target->compiler != Compiler::Dpcpp; });
+  const PassSet limited = context.passes.where([](const Pass& pass) {
+    return pass.arch && pass.arch->suffix != 'a' && pass.target->compiler != Compiler::Dpcpp;
+  });
   for (const auto& [kernel, total] : totals) {
     if (total.first <= kLimit) continue;
     context.report(total.second->getLocation(), limited,
