@@ -249,8 +249,10 @@ class Analyser {
     const auto firstOpen =
         llvm::find_if(accounts, [&](const Account& one) { return !members.isSubsetOf(one.explained); });
     const bool hasOpenError = firstOpen != accounts.end();
-    const bool isDoubtful = llvm::any_of(
-        context.uses, [](const Availability& use) { return use.contradictsFacts || use.lateInclusion != nullptr; });
+    const bool isDoubtful = llvm::any_of(context.uses, [&](const Availability& use) {
+      const bool maySupply = use.use->family == &libstdcxxFacts() && !assignment_.suppliedHeaders.empty();
+      return (use.contradictsFacts && !maySupply) || use.lateInclusion != nullptr;
+    });
     if (unit.preamble != nullptr) {
       const bool hasNewError = hasOpenError && !book_.isOpen(unit, *firstOpen);
       const bool hasLostOut = isDoubtful || preambleMayHideErrors(unit, context.nodes);
@@ -266,7 +268,7 @@ class Analyser {
 
     recordCandidates(context, members);
     book_.add(context, accounts, members);
-    for (const Availability& use : context.uses) analysis_.kinship.add(use);
+    analysis_.kinship.add(context);
     listHeadersThatClangMissed(unit, members);
     arms_.markRead(unit);
     analysis_.parses.push_back({passes_.command().file, describeParse(unit, members), passes_.targetsOf(members)});
@@ -296,6 +298,7 @@ class Analyser {
 
   Error parse(const PassSet& members, size_t pass) {
     ParseRequest request{pass, preamble_, members.intersects(passes_.device)};
+    request.suppliedHeaders = assignment_.suppliedHeaders;
     if (request.instantiatesKernels) parsedWithKernels_ |= members;
     for (bool done = false; !done;) {
       const auto visit = [&](const ParsedUnit& unit) { done = inspect(unit, members, request); };

@@ -36,6 +36,8 @@ struct Assignment {
   size_t pass = 0;
   /// Passes that get no parse of their own, and are taken to have its errors wherever they read the same line.
   PassSet bystanders;
+  /// Included before the first line, so that a fault which is known does not derail the parse.
+  Strings suppliedHeaders;
   Detail detail = Detail::None;
 };
 

@@ -2,7 +2,6 @@
 
 #include "facts/knowledge.h"
 #include "frontend/diagnostics.h"
-#include "frontend/extended_lambdas.h"
 
 namespace cuvet {
 namespace {
@@ -82,8 +81,7 @@ std::optional<Finding> findingFor(const AstContext& context, const ClangDiagnost
   // cuvet's dialect has no overloading on execution space, so what looks like a second declaration may be none.
   if (isRedeclaration(error.id)) return std::nullopt;
 
-  const KnowledgeEntry& entry =
-      llvm::cantFail(knowledgeNamed(refusesDeviceLambda(unit, error) ? "device-lambda-result" : ruleFor(party)));
+  const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(ruleFor(party)));
   Finding finding{.rule = entry.name,
                   .severity = isUnused ? Severity::Warning : Severity::Error,
                   .location = unit.locate(place),
@@ -98,7 +96,6 @@ std::optional<Finding> findingFor(const AstContext& context, const ClangDiagnost
 
 std::string describeError(const ParsedUnit& unit, const ClangDiagnostic& error) {
   if (error.location.isInvalid() || unit.isInProject(error.location)) return error.message;
-  if (refusesDeviceLambda(unit, error)) return "the library asks for a `__device__` lambda's return type in host code";
   const clang::PresumedLoc place = unit.sources().getPresumedLoc(error.location);
   return fmt("in {0}:{1}: {2}", llvm::sys::path::filename(place.getFilename()), place.getLine(), error.message);
 }

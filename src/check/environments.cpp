@@ -15,6 +15,8 @@ namespace {
 
 using Kind = HeaderSet::Kind;
 
+/// From libstdc++ 13 on, the headers include far fewer of each other, and code that forgot one derails the parse.
+constexpr int kLenientGcc = 12;
 constexpr WorkerLimits kDownloadLimits{.jobs = 4, .seconds = 3600};
 
 /// Small for a release that is a good stand-in for `wanted`: one of the same major, and then the nearest.
@@ -80,8 +82,11 @@ EnvironmentKey firstEnvironmentKey(ArrayRef<Target> targets) {
     const EnvironmentKey key = environmentKeyOf(target);
     return std::tuple(!target.cuda, distance(key.release, kReferenceRelease), target.windows, -key.gcc);
   };
-  return environmentKeyOf(
+  EnvironmentKey key = environmentKeyOf(
       *llvm::min_element(targets, [&](const Target& a, const Target& b) { return rank(a) < rank(b); }));
+  const auto hasLenientLibrary = [](const Target& target) { return environmentKeyOf(target).gcc <= kLenientGcc; };
+  if (llvm::any_of(targets, hasLenientLibrary)) key.gcc = std::min(key.gcc, kLenientGcc);
+  return key;
 }
 
 Environments::Environments(const Settings& settings, bool offline)

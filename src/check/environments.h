@@ -24,7 +24,7 @@ struct EnvironmentKey {
 /// The pinned toolkit and libstdc++ that are nearest to the target's own.
 EnvironmentKey environmentKeyOf(const Target& target);
 
-/// The environment in which a project is first read: that of the target nearest to the reference release.
+/// The environment in which a project is first read: near to that of the target nearest to the reference release.
 EnvironmentKey firstEnvironmentKey(ArrayRef<Target> targets);
 
 /// Fetches header sets as they are needed, and makes environments of them. Where a set cannot be had, the machine's own

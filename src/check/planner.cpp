@@ -5,10 +5,6 @@
 namespace cuvet {
 namespace {
 
-bool hasLinuxTarget(const Subject& subject, const TargetSet& targets) {
-  return llvm::any_of(targets, [&](size_t index) { return !subject.targets[index].windows; });
-}
-
 /// The device pass with the oldest architecture, for which the libraries declare the least.
 size_t oldestDevicePass(const Passes& passes, const PassSet& members) {
   size_t oldest = members.first();
@@ -33,12 +29,7 @@ class JobList {
     const bool hasHostParse =
         first_ != nullptr && first_->environment == &environment && first_->standard == pattern.standard;
     const PassSet scope = passes_.where([&](const Pass& pass) { return targets.contains(pass.targetIndex); });
-    // The first analysis has read the arms for Windows, and the libraries here are those of Linux all the same.
-    PassSet bystanders;
-    for (const PassSet& kin : subject_.classes) {
-      if (!isThorough_ && (kin & scope).isSubsetOf(passes_.windows) && hasLinuxTarget(subject_, targets))
-        bystanders |= kin & scope;
-    }
+    const PassSet bystanders = isThorough_ ? PassSet() : bystandersAmong(scope);
     for (const PassSet& kin : subject_.classes) {
       const PassSet members = (kin & scope) - bystanders;
       const PassSet device = members & passes_.device;
@@ -53,12 +44,26 @@ class JobList {
   std::vector<Job> jobs;
 
  private:
+  /// The first analysis has read every class, and a further parse is there for the libraries. Those are Linux's
+  /// whatever the target, and a device pass uses them in the host's code too.
+  PassSet bystandersAmong(const PassSet& scope) const {
+    const bool hasLinux = !scope.isSubsetOf(passes_.windows);
+    const bool needsHost = !scope.intersects(passes_.device) || first_->analysis.kinship.usesTemplatesOnHostAlone();
+    PassSet bystanders;
+    for (const PassSet& kin : subject_.classes) {
+      const PassSet members = kin & scope;
+      if ((hasLinux && members.isSubsetOf(passes_.windows)) || (!needsHost && !members.intersects(passes_.device)))
+        bystanders |= members;
+    }
+    return bystanders;
+  }
+
   void addDeviceJob(Job job, const PassSet& members, const PassSet& bystanders) {
     const size_t pass = oldestDevicePass(passes_, members & passes_.device);
     // An environment that stands in for another may not have the architecture.
     job.arch = std::max(passes_[pass].arch.value_or(Arch()), limitsOf(job.environment->release).archs.front());
-    job.assignment = {.members = members, .pass = pass, .bystanders = bystanders & passes_.device};
-    jobs.push_back(std::move(job));
+    job.assignment = {.members = members, .pass = pass, .bystanders = bystanders};
+    push(std::move(job));
   }
 
   void addHostJob(Job job, const PassSet& members, const PassSet& bystanders) {
@@ -66,6 +71,11 @@ class JobList {
     job.assignment = {.members = members,
                       .pass = (onLinux.empty() ? members : onLinux).first(),
                       .bystanders = bystanders - passes_.device};
+    push(std::move(job));
+  }
+
+  void push(Job job) {
+    if (first_ != nullptr) job.assignment.suppliedHeaders = first_->analysis.kinship.forgottenHeaders();
     jobs.push_back(std::move(job));
   }
 

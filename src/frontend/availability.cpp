@@ -169,40 +169,89 @@ class Assessor {
   LocalPass localLibraries_;
 };
 
-/// Whether including `header` of `family` declares the name, in the releases of this parse.
-bool supplies(const ParsedUnit& unit, const Family& family, StringRef header, const Availability& use) {
-  const bool optsIn = unit.trace.passes.optsIn;
-  const ReleaseSet parsed = family.around(&family == &cudaFacts() ? unit.dialect.release : Version{unit.libstdcxx});
-  if (&family != use.use->family) {
-    return &family == &cudaFacts() && llvm::any_of(family.outsideHeaders(header, optsIn), [&](const auto& outside) {
-      return outside.second.intersects(parsed) && supplies(unit, libstdcxxFacts(), outside.first, use);
-    });
-  }
-  const auto& reached = family.reach(header, optsIn);
-  return llvm::any_of(use.fitting, [&](const Declaration& one) {
-    return llvm::any_of(one.files,
-                        [&](StringRef file) { return reached.lookup(file).intersects(parsed & one.releases); });
-  });
-}
-
 /// The facts say what a file includes, not where. A preamble would hide a name that is used too early.
 void findLateInclusions(const ParsedUnit& unit, std::vector<Availability>& uses) {
   llvm::DenseSet<StringRef> seen;
   for (Availability& use : uses) {
-    if (use.use->family == &mingwFacts() || use.fitting.empty() ||
+    if (use.use->family != &cudaFacts() || use.fitting.empty() ||
         !isOneOf(use.fitting.front().kind, {"type", "function"}) || !seen.insert(use.use->name()).second)
       continue;
-    if (unit.dialect.cuda && supplies(unit, cudaFacts(), "cuda_runtime.h", use)) continue;
+    const auto supplies = [&](StringRef header) {
+      const auto& reached = cudaFacts().reach(header, unit.trace.passes.optsIn);
+      return llvm::any_of(use.fitting, [&](const Declaration& one) {
+        return llvm::any_of(one.files, [&](StringRef file) {
+          return reached.lookup(file).intersects(cudaFacts().around(unit.dialect.release));
+        });
+      });
+    };
+    if (unit.dialect.cuda && supplies("cuda_runtime.h")) continue;
     const auto first = llvm::find_if(unit.trace.inclusions, [&](const Inclusion& inclusion) {
-      const FoundHeader& header = inclusion.found;
-      if (!inclusion.passes.contains(unit.pass)) return false;
-      if (header.kind == FoundHeader::Kind::Toolkit) return supplies(unit, cudaFacts(), header.name, use);
-      return header.kind == FoundHeader::Kind::Standard && supplies(unit, libstdcxxFacts(), header.name, use);
+      return inclusion.found.kind == FoundHeader::Kind::Toolkit && inclusion.passes.contains(unit.pass) &&
+             supplies(inclusion.found.name);
     });
     const SourceLocation place = first == unit.trace.inclusions.end() ? SourceLocation() : unit.locationOf(*first);
     if (place.isValid() && unit.isInProject(place) &&
         unit.sources().isBeforeInTranslationUnit(unit.sources().getExpansionLoc(use.use->location), place))
       use.lateInclusion = &*first;
+  }
+}
+
+/// What the library headers that were included so far declare, as one walks through the parse.
+class RunningVisibility {
+ public:
+  explicit RunningVisibility(const ParsedUnit& unit)
+      : unit_(unit), visibility_(unit.trace.passes), left_(unit.trace.inclusions) {
+    for (const auto& [id, reading] : unit.readings) {
+      clang::FileID& first = firstReadings_.try_emplace(reading.file->source, id).first->second;
+      first = std::min(first, id);
+    }
+  }
+
+  /// It never goes back, so an earlier place may be given too much.
+  const Visibility& at(SourceLocation place) {
+    for (; !left_.empty() && !comesAfter(left_.front(), place); left_ = left_.drop_front()) {
+      const Inclusion& inclusion = left_.front();
+      if (inclusion.found.kind == FoundHeader::Kind::Toolkit)
+        visibility_.include(cudaFacts(), inclusion.found.name, inclusion.passes);
+      if (inclusion.found.kind == FoundHeader::Kind::Standard)
+        visibility_.include(libstdcxxFacts(), inclusion.found.name, inclusion.passes);
+    }
+    return visibility_;
+  }
+
+ private:
+  bool comesAfter(const Inclusion& inclusion, SourceLocation place) const {
+    const auto reading = firstReadings_.find(inclusion.from);
+    if (inclusion.directive == nullptr || reading == firstReadings_.end()) return false;
+    const clang::SourceManager& sources = unit_.sources();
+    return sources.isBeforeInTranslationUnit(sources.getExpansionLoc(place),
+                                             sources.getComposedLoc(reading->second, inclusion.directive->begin));
+  }
+
+  const ParsedUnit& unit_;
+  Visibility visibility_;
+  ArrayRef<Inclusion> left_;
+  llvm::DenseMap<const SourceFile*, clang::FileID> firstReadings_;
+};
+
+/// A standard type whose header comes only after its first use is not included, as far as that use goes.
+void findStandardTypesUsedEarly(const ParsedUnit& unit, std::vector<Availability>& uses) {
+  const Passes& passes = unit.trace.passes;
+  const PassSet likeParse = passes.having(libstdcxxFacts(), libstdcxxFacts().exactly({unit.libstdcxx})) &
+                            passes.having(cudaFacts(), cudaFacts().exactly(unit.dialect.release));
+  RunningVisibility running(unit);
+  llvm::DenseSet<StringRef> seen;
+  for (Availability& use : uses) {
+    if (use.use->family != &libstdcxxFacts() || use.fitting.empty() || use.fitting.front().kind != "type" ||
+        use.fitting.front().files.empty() || !seen.insert(use.use->name()).second)
+      continue;
+    const Visibility& early = running.at(use.use->location);
+    PassSet late;
+    for (const Declaration& one : use.fitting) late |= unit.trace.visibility.seeing(libstdcxxFacts(), one);
+    for (const Declaration& one : use.fitting) late -= early.seeing(libstdcxxFacts(), one);
+    use.notIncluded |= late - passes.libcxx;
+    use.failsLocally |= !use.use->foundLocally && late.intersects(likeParse);
+    use.contradictsFacts |= use.use->foundLocally && (late & likeParse).contains(unit.pass);
   }
 }
 
@@ -243,6 +292,7 @@ std::vector<Availability> assessUses(const ParsedUnit& unit, const Usage& usage)
     if (shared) results.emplace_back(*shared).use = &use;
   }
   findLateInclusions(unit, results);
+  findStandardTypesUsedEarly(unit, results);
   return results;
 }
 

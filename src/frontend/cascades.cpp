@@ -186,6 +186,8 @@ bool Cascades::follows(const ClangDiagnostic& error) const {
   }
   if (isSyntaxError(error.id)) return isDerailedAt(*token);
   if (namesLost(*token) || usesInvalid(*token)) return true;
+  // Clang takes a type that is missing for `int`.
+  if (isDerailedAt(*token) && diagnosticName(error.id) == "err_init_conversion_failed") return true;
   return llvm::any_of(error.ranges, [&](clang::SourceRange range) { return underlinesBroken(range); });
 }
 

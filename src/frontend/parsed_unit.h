@@ -146,6 +146,8 @@ struct ParseRequest {
   bool instantiatesKernels = true;
   /// The libraries' headers whose function bodies are parsed too.
   std::set<std::string> bodiesIn;
+  /// Standard headers to include before the first line.
+  Strings suppliedHeaders;
 };
 
 /// Parses the traced file, and calls `inspect` while the syntax tree exists.

@@ -26,7 +26,7 @@ class Consumer : public clang::ASTConsumer {
     if (!request_.instantiatesKernels && function->hasAttr<clang::CUDAGlobalAttr>() && !pending.empty() &&
         pending.back().first == function)
       pending.pop_back();
-    if (!request_.instantiatesKernels) return;
+    if (!request_.instantiatesKernels || unit_.dialect.readsLibraryBodies) return;
     for (clang::CXXMethodDecl* call : operatorsGivenTo(*function))
       unit_.sema->MarkFunctionReferenced(function->getPointOfInstantiation(), call);
   }
@@ -98,6 +98,7 @@ Error parseUnit(const Trace& trace, const Dialect& dialect, const ParseRequest& 
     substituteFile(**compiler, kPreludePath, preludeFor(dialect));
     options.Includes.emplace_back(kPreludePath);
   }
+  llvm::append_range(options.Includes, request.suppliedHeaders);
   for (const Inclusion& inclusion : trace.inclusions) {
     if (inclusion.directive == nullptr && !inclusion.found.path.empty())
       options.Includes.push_back(inclusion.found.path);

@@ -24,18 +24,12 @@ void reportLateInclusion(AstContext& context, const Availability& use, PassSet w
   const auto* refusal = llvm::find_if(diagnostics, [](const ClangDiagnostic* one) { return one->isError; });
   if (refusal == diagnostics.end()) return;
   const Inclusion& inclusion = *use.lateInclusion;
-  const Family& family = *use.use->family;
-  // Which of the earlier headers bring a standard name in differs from one environment to the next.
-  if (&family == &libstdcxxFacts()) {
-    where &= context.passes.having(family, family.exactly({context.unit.libstdcxx})) &
-             context.passes.having(cudaFacts(), cudaFacts().exactly(context.unit.dialect.release));
-  }
   context.claim(use.use->location, where & inclusion.passes);
   // Clang includes some headers before the first line.
-  where = (where & inclusion.passes) - Visibility(context.passes).seeing(family, use.use->name());
+  where = (where & inclusion.passes) - Visibility(context.passes).seeing(cudaFacts(), use.use->name());
   // MSVC may look a template's names up only when it is instantiated.
   if (!(*refusal)->instantiations.empty()) where -= context.passes.windows;
-  const std::string header = family.supplier(use.fitting, family.all()).value_or(inclusion.found.name);
+  const std::string header = cudaFacts().supplier(use.fitting, cudaFacts().all()).value_or(inclusion.found.name);
   Finding& finding = context.report(use, where, fmt("`{0}` is used before <{1}> is included", use.use->name(), header));
   finding.notes.push_back({inclusion.from->locate(*inclusion.directive), "included later at"});
   finding.help = fmt("include <{0}> first", header);

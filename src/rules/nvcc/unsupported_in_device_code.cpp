@@ -8,8 +8,10 @@ using namespace clang;
 
 void check(AstContext& context) {
   const auto report = [&](SourceLocation location, const Place& place, StringRef construct, StringRef words) {
-    if (!context.isEmittedOnDevice(place) || !spacesOf(*place.function).runsOnDevice()) return;
-    context.report(location, refusing(context, construct), fmt("device code cannot use {0}", words), place.function);
+    const bool isOnDevice = context.isEmittedOnDevice(place) && spacesOf(*place.function).runsOnDevice();
+    const PassSet where = isOnDevice ? refusing(context, construct) : PassSet();
+    context.report(location, where, fmt("device code cannot use {0}", words), place.function);
+    return where;
   };
   context.nodes.forEach<CXXDynamicCastExpr>([&](const CXXDynamicCastExpr& cast, const Place& place) {
     if (cast.getCastKind() == CK_Dynamic) report(cast.getBeginLoc(), place, "device-dynamic-cast", "`dynamic_cast`");
@@ -25,10 +27,12 @@ void check(AstContext& context) {
         report(variable->getLocation(), place, "device-thread-local", "`thread_local`");
       const VariableArrayType* array = context.unit.context().getAsVariableArrayType(variable->getType());
       const Expr* size = array != nullptr ? array->getSizeExpr() : nullptr;
-      if (size != nullptr && !size->containsErrors() && !size->isValueDependent() &&
-          !size->isEvaluatable(context.unit.context()))
-        report(variable->getLocation(), place, "device-variable-length-array",
-               "an array whose size is known only at run time");
+      if (size == nullptr || size->containsErrors() || size->isValueDependent() ||
+          size->isEvaluatable(context.unit.context()))
+        continue;
+      const PassSet failing = report(variable->getLocation(), place, "device-variable-length-array",
+                                     "an array whose size is known only at run time");
+      context.claim(size->getExprLoc(), context.passes.wholeTargets(failing));
     }
   });
 }
