@@ -105,7 +105,7 @@ class Group:
                     problems.append(f"{stage} {key}: check says {failing[key]}, explain says {told}")
 
     def fix(self, before, replay):
-        self.cuvet("check", "--fix", "--unsafe-fixes")
+        self.cuvet("check", "--fix", "--unsafe-fixes", "--quick")
         after = self.check()
         problems.extend(f"still fixable: {f['file']}:{f['line']} {f['rule']}" for f in after if f["fix"])
         rules_left = {(f["file"], f["rule"]) for f in before if not f["fix"]}

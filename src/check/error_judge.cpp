@@ -38,6 +38,7 @@ ErrorJudge::ErrorJudge(const Job& first, ArrayRef<Job> further)
   }
   addFirst(first, needsEveryParse(first) ? parsedElsewhere : TargetSet());
   for (const Job& job : further) addFurther(job);
+  dropWhatRulesReport();
   listWitnesses(parsedFurther);
 }
 
@@ -166,6 +167,20 @@ bool ErrorJudge::lacksWitness() const {
     const bool mayDiffer = sighting.error.party != Party::Nobody || subject_.hasTargetedArms;
     return mayDiffer && witnessAgainst(sighting) == nullptr && !targetsProvenBy(sighting).empty();
   });
+}
+
+/// A rule that reports an error at the very token has named that fault.
+void ErrorJudge::dropWhatRulesReport() {
+  std::map<Location, TargetSet> reported;
+  for (const Finding& finding : merged_.findings) {
+    if (finding.severity == Severity::Error) reported[finding.location] |= finding.targets;
+  }
+  for (Sighting& sighting : sightings_) {
+    Unanalyzed& entry = sighting.error.entry;
+    const TargetSet named = entry.targets & reported[entry.place];
+    explain(Explainer::Rule, entry, named);
+    entry.targets -= named;
+  }
 }
 
 Analysis ErrorJudge::finish() && {

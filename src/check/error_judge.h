@@ -41,6 +41,7 @@ class ErrorJudge {
   void addFurther(const Job& job);
   void addNewFindings(const Job& job);
   void explain(Explainer explainer, const Unanalyzed& entry, const TargetSet& targets);
+  void dropWhatRulesReport();
   void listWitnesses(const TargetSet& parsedFurther);
   std::set<Line> errorLinesOf(size_t target) const;
   TargetSet targetsProvenBy(const Sighting& sighting) const;

@@ -15,6 +15,16 @@ size_t oldestDevicePass(const Passes& passes, const PassSet& members) {
   return oldest;
 }
 
+/// The targets with no environment of their own, of whose code the first analysis lost some to a name that it lacks.
+TargetSet derailedStrays(const Job& first) {
+  TargetSet derailed;
+  for (const auto& entry : first.analysis.explained) {
+    if (entry.explainer == Explainer::Cascade) derailed |= entry.targets;
+  }
+  const Passes& passes = first.subject->passes;
+  return derailed & passes.targetsOf(passes.whereTarget([](const Target& target) { return !target.cuda; }));
+}
+
 /// Plans the parses of some targets in one environment.
 class JobList {
  public:
@@ -109,7 +119,9 @@ std::vector<Cohort> takeNeededCohorts(std::vector<Cohort>& cohorts, const Job& f
     return std::tie(a.key.gcc, a.key.release) < std::tie(b.key.gcc, b.key.release);
   };
   const auto byStandard = [](const Cohort& a, const Cohort& b) { return a.standard < b.standard; };
-  std::set<const Cohort*> chosen = {&*llvm::min_element(cohorts, byLibrary), &*llvm::max_element(cohorts, byLibrary)};
+  Cohort& newest = *llvm::max_element(cohorts, byLibrary);
+  newest.targets |= derailedStrays(first);
+  std::set<const Cohort*> chosen = {&*llvm::min_element(cohorts, byLibrary), &newest};
   if (const Cohort& oldest = *llvm::min_element(cohorts, byStandard); oldest.standard < first.standard)
     chosen.insert(&oldest);
   // The newest libstdc++ of a release goes first, since that is what its default targets have.

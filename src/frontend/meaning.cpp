@@ -45,6 +45,11 @@ class Describer {
 
  private:
   void findReads(const Nodes& nodes) {
+    nodes.forEach<Expr>([&](const Expr& expression, const Place& place) {
+      const bool isDiscarded =
+          isa_and_nonnull<CompoundStmt, IfStmt, ForStmt, WhileStmt, DoStmt, SwitchCase, LabelStmt>(place.parent);
+      if (isDiscarded) onlyRead_.insert(expression.IgnoreParens());
+    });
     nodes.forEach<ImplicitCastExpr>([&](const ImplicitCastExpr& cast, const Place&) {
       if (cast.getCastKind() == CK_LValueToRValue) onlyRead_.insert(cast.getSubExpr()->IgnoreParens());
     });

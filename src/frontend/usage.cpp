@@ -231,7 +231,7 @@ class UsageFinder {
       const auto* alias = type->getAs<TypedefType>();
       const bool isCTypedef = alias != nullptr && unit_.isInToolkit(alias->getDecl()->getLocation()) &&
                               alias->getDecl()->getDeclContext()->getRedeclContext()->isTranslationUnit();
-      addMember(isCTypedef ? static_cast<const NamedDecl*>(alias->getDecl()) : type->getAsCXXRecordDecl(),
+      addMember(isCTypedef ? static_cast<const NamedDecl*>(alias->getDecl()) : type->getAsRecordDecl(),
                 member->getName(), access.getMemberLoc(), &access);
     });
     for (const ClangDiagnostic& error : unit_.diagnostics) {

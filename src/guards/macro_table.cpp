@@ -83,7 +83,9 @@ MacroState MacroTable::View::lookup(StringRef name) {
   if (isTargetMacro(name)) return {};
   if (isOneOf(name, {"_LIBCPP_VERSION", "__GLIBCXX__", "_GLIBCXX_RELEASE"}) && narrow(table_.passes_.libcxx)) {
     consultedTarget = true;
-    return {name == "_LIBCPP_VERSION" ? Truth::Unknown : Truth::False};
+    if (name != "_LIBCPP_VERSION") return {Truth::False};
+    // Every CUDA compiler includes <cmath> before the first line.
+    return {table_.passes_.command().language == Language::Cuda ? Truth::True : Truth::Unknown};
   }
   for (const Family* family : {&cudaFacts(), &libstdcxxFacts(), &mingwFacts()}) {
     if (const auto state = lookupInLibrary(*family, name)) return *state;
