@@ -242,7 +242,7 @@ class Analyser {
       return false;
     }
     AstContext context(unit);
-    context.runRules();
+    context.runAstRules();
     dropDisputedFixes(context);
     demoteEditsOfQuotedTokens(context);
     const std::vector<Account> accounts = accountForErrors(context, source_.candidates);

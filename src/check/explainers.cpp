@@ -89,6 +89,7 @@ class Accountant {
   void explainAlone(Account& account) {
     const ClangDiagnostic& error = account.error;
     if (const auto explainer = explainByDialect(error, unit_.sources())) add(account, *explainer, passes_.all());
+    if (callsIntrinsicOfNvcc(error)) add(account, Explainer::CompilerHeader, passes_.all());
     if (isInUntouchedPrelude(account)) add(account, Explainer::ToolkitPrelude, passes_.all());
     if (isInUntouchedLibraryBody(error)) add(account, Explainer::LibraryBody, passes_.all());
     add(account, Explainer::Rule, claims_.lookup(error.location));
@@ -136,6 +137,12 @@ class Accountant {
     while (location.isValid() && sources.getFilename(location) != kPreludePath)
       location = sources.getIncludeLoc(sources.getFileID(location));
     return location.isValid();
+  }
+
+  /// The toolkit's functions call some that nvcc's front end knows, and no header declares.
+  bool callsIntrinsicOfNvcc(const ClangDiagnostic& error) const {
+    return error.kind == Kind::Undeclared && unit_.dialect.cuda && unit_.isInToolkit(error.location) &&
+           startsWithAny(error.name, {"__nv_", "__nvvm_"}) && !cudaFacts().declares(error.name);
   }
 
   bool isInUntouchedLibraryBody(const ClangDiagnostic& error) const {

@@ -112,6 +112,7 @@ void enableObservedWarnings(Engine& engine) {
   for (const unsigned id : ids) engine.setSeverity(id, diag::Severity::Warning, {});
 }
 
+// NOLINTNEXTLINE(readability-function-size): the cases come from Clang's lists.
 StringRef diagnosticName(unsigned id) {
   switch (id) {
 #define DIAG(NAME, ...) \

@@ -27,7 +27,7 @@ ExplainerText describe(Explainer explainer) {
     case Explainer::WaivedByFlag:
       return {"waived-by-flag", "a flag of the command allows this"};
     case Explainer::CompilerHeader:
-      return {"compiler-header", "it is in a header of Clang's own, and the project has no part in it"};
+      return {"compiler-header", "it lies in a header or a built-in function of one compiler alone"};
     case Explainer::ToolkitPrelude:
       return {"toolkit-prelude", "the toolkit's headers draw this from Clang in an empty file too"};
     case Explainer::LibraryBody:

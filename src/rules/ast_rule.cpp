@@ -43,7 +43,7 @@ AstContext::AstContext(const ParsedUnit& unit)
   }
 }
 
-void AstContext::runRules() {
+void AstContext::runAstRules() {
   for (const auto& [name, check] : AstRule::all()) {
     rule_ = name;
     check(*this);

@@ -28,7 +28,7 @@ class AstContext : public SourceContext {
   std::vector<std::pair<size_t, SourceLocation>> macroReports;
 
   /// Runs every rule that needs a parse.
-  void runRules();
+  void runAstRules();
 
   void claim(SourceLocation location, const PassSet& where) { claims.push_back({rule_, location, where}); }
 
