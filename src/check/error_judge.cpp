@@ -18,6 +18,21 @@ TargetSet targetsWhere(const Subject& subject, Predicate predicate) {
   return subject.passes.targetsOf(subject.passes.whereTarget(predicate));
 }
 
+/// Each parse that reads a line explains its error anew.
+void mergeRepeats(std::vector<Explained>& entries) {
+  std::map<std::tuple<Explainer, Location, std::string>, size_t> positions;
+  std::vector<Explained> merged;
+  for (Explained& entry : entries) {
+    const auto [position, isNew] = positions.try_emplace({entry.explainer, entry.place, entry.subject}, merged.size());
+    if (isNew) {
+      merged.push_back(std::move(entry));
+    } else {
+      merged[position->second].targets |= entry.targets;
+    }
+  }
+  entries = std::move(merged);
+}
+
 }  // namespace
 
 ErrorJudge::ErrorJudge(const Job& first, ArrayRef<Job> further)
@@ -207,6 +222,7 @@ Analysis ErrorJudge::finish() && {
     }
     if (!entry.targets.empty()) merged_.unanalyzed.push_back(std::move(entry));
   }
+  mergeRepeats(merged_.explained);
   return std::move(merged_);
 }
 

@@ -92,6 +92,7 @@ class Accountant {
     if (callsIntrinsicOfNvcc(error)) add(account, Explainer::CompilerHeader, passes_.all());
     if (isInUntouchedPrelude(account)) add(account, Explainer::ToolkitPrelude, passes_.all());
     if (isInUntouchedLibraryBody(error)) add(account, Explainer::LibraryBody, passes_.all());
+    if (lacksKeywordInToolkit(error)) add(account, Explainer::ToolkitSpelling, passes_.nvcc);
     add(account, Explainer::Rule, claims_.lookup(error.location));
     if (!error.isError) {
       for (const Explanation& lenient : passesThatTolerate(context_, error))
@@ -143,6 +144,12 @@ class Accountant {
   bool callsIntrinsicOfNvcc(const ClangDiagnostic& error) const {
     return error.kind == Kind::Undeclared && unit_.dialect.cuda && unit_.isInToolkit(error.location) &&
            startsWithAny(error.name, {"__nv_", "__nvvm_"}) && !cudaFacts().declares(error.name);
+  }
+
+  bool lacksKeywordInToolkit(const ClangDiagnostic& error) const {
+    const bool lacksKeyword = llvm::is_contained<unsigned>(
+        {diag::err_typename_missing, diag::err_typename_missing_template, diag::err_template_kw_missing}, error.id);
+    return lacksKeyword && unit_.dialect.cuda && unit_.isInToolkit(unit_.sources().getSpellingLoc(error.location));
   }
 
   bool isInUntouchedLibraryBody(const ClangDiagnostic& error) const {

@@ -119,9 +119,12 @@ std::vector<Cohort> takeNeededCohorts(std::vector<Cohort>& cohorts, const Job& f
     return std::tie(a.key.gcc, a.key.release) < std::tie(b.key.gcc, b.key.release);
   };
   const auto byStandard = [](const Cohort& a, const Cohort& b) { return a.standard < b.standard; };
-  Cohort& newest = *llvm::max_element(cohorts, byLibrary);
-  newest.targets |= derailedStrays(first);
-  std::set<const Cohort*> chosen = {&*llvm::min_element(cohorts, byLibrary), &newest};
+  std::set<const Cohort*> chosen = {&*llvm::min_element(cohorts, byLibrary), &*llvm::max_element(cohorts, byLibrary)};
+  // The newest release is the likeliest to have the name that the first environment lacked.
+  if (const TargetSet strays = derailedStrays(first); !strays.empty()) {
+    cohorts.back().targets |= strays;
+    chosen.insert(&cohorts.back());
+  }
   if (const Cohort& oldest = *llvm::min_element(cohorts, byStandard); oldest.standard < first.standard)
     chosen.insert(&oldest);
   // The newest libstdc++ of a release goes first, since that is what its default targets have.

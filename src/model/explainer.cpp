@@ -30,6 +30,8 @@ ExplainerText describe(Explainer explainer) {
       return {"compiler-header", "it lies in a header or a built-in function of one compiler alone"};
     case Explainer::ToolkitPrelude:
       return {"toolkit-prelude", "the toolkit's headers draw this from Clang in an empty file too"};
+    case Explainer::ToolkitSpelling:
+      return {"toolkit-spelling", "the toolkit's own text lacks a `typename` or `template` that nvcc does without"};
     case Explainer::LibraryBody:
       return {"library-body", "Clang refuses a library's own function, and the project has no part in it"};
     case Explainer::ReportedAtInclude:

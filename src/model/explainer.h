@@ -21,6 +21,7 @@ enum class Explainer : uint8_t {
   WaivedByFlag,
   CompilerHeader,
   ToolkitPrelude,
+  ToolkitSpelling,
   LibraryBody,
   ReportedAtInclude,
   MissingHeader,

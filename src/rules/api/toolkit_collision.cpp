@@ -51,6 +51,16 @@ bool collides(const AstContext& context, const NamedDecl& ours, const Declaratio
   return isa<EnumConstantDecl>(ours);
 }
 
+/// The facts tell what nvcc reads. The same headers show less to a host compiler, which only a parse can tell.
+bool isHiddenFromHostCompiler(const AstContext& context, const NamedDecl& ours, const Declaration& theirs) {
+  const bool isInParsedRelease = theirs.releases.intersects(cudaFacts().exactly(context.unit.dialect.release));
+  if (context.command.language == Language::Cuda || !isInParsedRelease) return false;
+  const auto isToolkits = [&](const Decl* decl) { return context.unit.isInToolkit(decl->getLocation()); };
+  const auto namesakes = ours.getDeclContext()->getRedeclContext()->lookup(ours.getDeclName());
+  return errorsCausedBy(context, ours).empty() &&
+         llvm::none_of(namesakes, [&](const NamedDecl* other) { return llvm::any_of(other->redecls(), isToolkits); });
+}
+
 void report(AstContext& context, SourceLocation location, const PassSet& where, StringRef name) {
   Finding& finding = context.report(location, where, fmt("`{0}` is also defined by the CUDA toolkit", name));
   // The entry's own help is about these two.
@@ -78,7 +88,7 @@ void check(AstContext& context) {
       PassSet failing;
       ReleaseSet releases;
       for (const Declaration& theirs : cudaFacts().declarations(name)) {
-        if (!collides(context, *decl, theirs)) continue;
+        if (!collides(context, *decl, theirs) || isHiddenFromHostCompiler(context, *decl, theirs)) continue;
         failing |= context.trace.visibility.seeing(cudaFacts(), theirs) & context.passes.withExactFacts;
         releases |= theirs.releases;
       }
