@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import subprocess
 import tempfile
@@ -93,7 +94,9 @@ def samples_commands() -> str:
     """What the samples' own Makefiles would run for sm_80, with the graphics libraries or without."""
     make = ["make", "--dry-run", "--always-make", "SMS=80", "SAMPLE_ENABLED=1", "EXEC=", "-C"]
     folders = sorted(path.parent for path in cuda_samples().glob("Samples/*/*/Makefile"))
-    return "".join(subprocess.run([*make, folder], capture_output=True, text=True).stdout for folder in folders)
+    log = "".join(subprocess.run([*make, folder], capture_output=True, text=True).stdout for folder in folders)
+    # A dry run leaves these to the shell, and cuvet does not guess what they give.
+    return re.sub(r"`(pkg-config [^`]*)`", lambda call: subprocess.getoutput(f"{call[1]} 2>/dev/null"), log)
 
 
 def sources_in(folder: Path) -> list[Path]:
