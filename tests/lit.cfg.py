@@ -38,8 +38,9 @@ for toolchain in json.loads(listing)["toolchains"]:
     else:
         config.available_features.add(f"{kind}-{version.split('.')[0]}")
 config.available_features.update(name for name in ("micromamba", "slurmd", "script", "chromium") if shutil.which(name))
-if os.path.isfile("/usr/include/re2/re2.h"):
-    config.available_features.add("system-re2")
+for library, header in (("re2", "re2/re2.h"), ("egl", "EGL/egl.h")):
+    if os.path.isfile(f"/usr/include/{header}"):
+        config.available_features.add(f"system-{library}")
 if shutil.which("unshare") and subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode == 0:
     config.available_features.add("mount-namespaces")
 if replay:

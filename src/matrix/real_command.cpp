@@ -131,11 +131,23 @@ class Writer {
     return flags;
   }
 
+  /// What the project includes, and what the toolkit includes for it from elsewhere, as cudaEGL.h does EGL/egl.h.
+  std::vector<FoundHeader> includedHeaders() const {
+    std::vector<FoundHeader> headers;
+    for (const Inclusion& inclusion : trace_.inclusions) {
+      headers.push_back(inclusion.found);
+      if (inclusion.found.kind != FoundHeader::Kind::Toolkit) continue;
+      const auto& outside = cudaFacts().outsideHeaders(inclusion.found.name, /*optIn=*/false);
+      for (const std::string& name : llvm::make_first_range(outside))
+        headers.push_back(search_.find({name, /*angled=*/true}, ""));
+    }
+    return headers;
+  }
+
   /// A compiler from conda has a system folder of its own, and so would miss the libraries that this machine has.
   Strings flagsForMachinesLibraries() const {
     Strings flags;
-    for (const Inclusion& inclusion : trace_.inclusions) {
-      const FoundHeader& header = inclusion.found;
+    for (const FoundHeader& header : includedHeaders()) {
       if (header.kind != FoundHeader::Kind::External) continue;
       const std::string folder = StringRef(header.path).drop_back(header.name.size()).rtrim('/').str();
       const bool isSystems =
