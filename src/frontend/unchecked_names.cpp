@@ -86,6 +86,10 @@ class NameChecker {
     return is(index - 1, tok::kw_goto) || (is(index + 1, tok::colon) && statements_.begin(index) == index);
   }
 
+  bool isLiteralSuffix(size_t index) const {
+    return is(index - 2, tok::kw_operator) && is(index - 1, tok::string_literal);
+  }
+
   /// A type that is sought in a template's parameter, which is judged when that is instantiated.
   bool isDependentType(size_t index) const {
     if (!is(index - 1, tok::coloncolon)) return false;
@@ -99,8 +103,8 @@ class NameChecker {
     IdentifierInfo* identifier = tokens_[index].getIdentifierInfo();
     const StringRef name = identifier->getName();
     if (looksDeclared(index)) declared_.insert(name);
-    if (declared_.contains(name) || cascades_.namesLost(index) || isLabel(index) || isDependentType(index) ||
-        isOneOf(name, {"final", "override"}) || identifier->getBuiltinID() != 0 ||
+    if (declared_.contains(name) || cascades_.namesLost(index) || isLabel(index) || isLiteralSuffix(index) ||
+        isDependentType(index) || isOneOf(name, {"final", "override"}) || identifier->getBuiltinID() != 0 ||
         !unit_.isSpeltInProject(tokens_[index].getLocation()))
       return true;
     const bool isQualified =
