@@ -13,11 +13,6 @@ std::pair<std::string, unsigned> lineOf(const ParseError& error) {
   return lineOf(error.finding ? error.finding->location : error.entry.place);
 }
 
-template <class Predicate>
-TargetSet targetsWhere(const Subject& subject, Predicate predicate) {
-  return subject.passes.targetsOf(subject.passes.whereTarget(predicate));
-}
-
 /// Each parse that reads a line explains its error anew.
 void mergeRepeats(std::vector<Explained>& entries) {
   std::map<std::tuple<Explainer, Location, std::string>, size_t> positions;
@@ -37,12 +32,10 @@ void mergeRepeats(std::vector<Explained>& entries) {
 
 ErrorJudge::ErrorJudge(const Job& first, ArrayRef<Job> further)
     : subject_(*first.subject),
-      windows_(targetsWhere(subject_, [](const Target& target) { return target.windows; })),
-      native_(targetsWhere(subject_,
-                           [](const Target& target) {
-                             return (target.isNvcc() || target.compiler == Compiler::Clang) && !target.windows &&
-                                    !target.aarch64;
-                           })),
+      windows_(subject_.targetsWhere([](const Target& target) { return target.windows; })),
+      native_(subject_.targetsWhere([](const Target& target) {
+        return (target.isNvcc() || target.compiler == Compiler::Clang) && !target.windows && !target.aarch64;
+      })),
       merged_(first.analysis),
       firstFindings_(merged_.findings.size()) {
   TargetSet parsedFurther;
@@ -154,14 +147,13 @@ TargetSet ErrorJudge::targetsProvenBy(const Sighting& sighting) const {
   const auto& [error, job] = sighting;
   if (!error.finding) return {};
   const CompileCommand& command = subject_.unit.command;
-  TargetSet proven =
-      error.entry.targets & targetsWhere(subject_, [&](const Target& target) {
-        if (target.cuda != job->environment->release || target.compiler == Compiler::Dpcpp) return false;
-        if (error.party != Party::Library) return true;
-        return !target.windows && !usesLibcxx(command, target) && environmentKeyOf(target).gcc == job->environment->gcc;
-      });
+  TargetSet proven = error.entry.targets & subject_.targetsWhere([&](const Target& target) {
+    if (target.cuda != job->environment->release || target.compiler == Compiler::Dpcpp) return false;
+    if (error.party != Party::Library) return true;
+    return !target.windows && !usesLibcxx(command, target) && environmentKeyOf(target).gcc == job->environment->gcc;
+  });
   // An arm for Windows, Arm or Clang may well use what only that system or compiler has.
-  const TargetSet plain = native_ & targetsWhere(subject_, [](const Target& target) { return target.isNvcc(); });
+  const TargetSet plain = native_ & subject_.targetsWhere([](const Target& target) { return target.isNvcc(); });
   const auto isShownOnPlain = [&](const Sighting& other) {
     return other.error.entry.targets.intersects(plain) && lineOf(other.error) == lineOf(error);
   };

@@ -21,8 +21,7 @@ TargetSet derailedStrays(const Job& first) {
   for (const auto& entry : first.analysis.explained) {
     if (entry.explainer == Explainer::Cascade) derailed |= entry.targets;
   }
-  const Passes& passes = first.subject->passes;
-  return derailed & passes.targetsOf(passes.whereTarget([](const Target& target) { return !target.cuda; }));
+  return derailed & first.subject->targetsWhere([](const Target& target) { return !target.cuda; });
 }
 
 /// Plans the parses of some targets in one environment.
@@ -180,13 +179,13 @@ Expected<std::vector<Job>> jobsFor(const Subject& subject, ArrayRef<Cohort> coho
 
 TargetSet targetsJudgedByHeaders(const Subject& subject, const Kinship& kinship,
                                  ArrayRef<const Environment*> environments) {
-  return subject.passes.targetsOf(subject.passes.whereTarget([&](const Target& target) {
+  return subject.targetsWhere([&](const Target& target) {
     if (!target.cuda || target.windows || target.compiler == Compiler::Dpcpp) return false;
     return llvm::any_of(environments, [&](const Environment* environment) {
       return kinship.haveAlikeToolkits(*target.cuda, environment->release) &&
              kinship.haveAlikeLibraries(*target.cuda, environment->libraryRelease);
     });
-  }));
+  });
 }
 
 }  // namespace cuvet

@@ -28,6 +28,11 @@ struct Subject {
   /// The standard in which it is parsed for a target that has `standard`. Where a header of `release` needs a later
   /// one, a rule says so, and the rest of the file is still worth reading.
   int standardIn(Version release, int standard) const;
+
+  template <class Predicate>
+  TargetSet targetsWhere(Predicate predicate) const {
+    return passes.targetsOf(passes.whereTarget(predicate));
+  }
 };
 
 std::unique_ptr<Subject> subjectOf(const Unit& unit, ArrayRef<Target> targets, const TracedUnit& traced,
