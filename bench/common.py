@@ -90,13 +90,17 @@ def cuda_samples() -> Path:
     return debian_binary("bookworm", "nvidia-cuda-samples") / "usr/share/doc/nvidia-cuda-toolkit/examples"
 
 
+def output_of(command: list[str]) -> str:
+    return subprocess.run(command, capture_output=True, text=True).stdout
+
+
 def samples_commands() -> str:
     """What the samples' own Makefiles would run for sm_80, with the graphics libraries or without."""
     make = ["make", "--dry-run", "--always-make", "SMS=80", "SAMPLE_ENABLED=1", "EXEC=", "-C"]
     folders = sorted(path.parent for path in cuda_samples().glob("Samples/*/*/Makefile"))
-    log = "".join(subprocess.run([*make, folder], capture_output=True, text=True).stdout for folder in folders)
+    log = "".join(output_of([*make, str(folder)]) for folder in folders)
     # A dry run leaves these to the shell, and cuvet does not guess what they give.
-    return re.sub(r"`(pkg-config [^`]*)`", lambda call: subprocess.getoutput(f"{call[1]} 2>/dev/null"), log)
+    return re.sub(r"`(pkg-config [^`]*)`", lambda call: output_of(call[1].split()).strip(), log)
 
 
 def sources_in(folder: Path) -> list[Path]:
