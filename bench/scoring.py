@@ -45,6 +45,7 @@ def score(folder: Path, paths: list[str], targets: list[str], depth: str, build:
     aside = lacking_a_dependency(cells)
     files = set(check["files"]) - aside
     tally = Counter(files=len(files), aside=len(aside), unanalysed=len({file for file, _ in unknown} & files))
+    tally["undecided"] = len({file for file, _ in unknown - errors.keys()} & files)
     for file in sorted(aside):
         print(f"{'aside':8} {file}")
     for cell in (cell for cell in cells if cell["file"] not in aside):
@@ -79,4 +80,5 @@ def print_score(tally: Counter[str]) -> None:
     print(f"precision {share(right, right + tally['false'])}")
     print(f"recall {share(right, failing)}; with the warnings about flags {share(right + tally['warned'], failing)}")
     print(f"files not fully analysed: {share(tally['unanalysed'], tally['files'])}")
+    print(f"files that are `unknown` on some target: {share(tally['undecided'], tally['files'])}")
     print(f"files set aside for a header that this machine lacks: {tally['aside']}", flush=True)

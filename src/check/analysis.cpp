@@ -60,6 +60,15 @@ PassSet nativePasses(const Passes& passes, Version release) {
   return own.empty() ? onLinux : own;
 }
 
+/// What became of a parse.
+enum class Outcome : uint8_t {
+  Recorded,
+  /// It must be done again, as its request now says.
+  Repeat,
+  /// It has an error that may come from a kernel's body, which only some of its passes instantiate.
+  Split,
+};
+
 class Analyser {
  public:
   Analyser(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble, const Assignment& assignment)
@@ -68,6 +77,7 @@ class Analyser {
         dialect_(dialect),
         preamble_(preamble),
         assignment_(assignment),
+        parsesEveryClass_(assignment.parsesEveryClass),
         classes_(trace),
         native_(nativePasses(passes_, dialect.release)),
         source_(trace),
@@ -209,11 +219,11 @@ class Analyser {
 
   std::optional<size_t> nextPassToParse() const {
     const PassSet unparsed = passes_.all() - parsed_;
-    if (assignment_.parsesEveryClass && !unparsed.empty()) return unparsed.first();
+    if (parsesEveryClass_ && !unparsed.empty()) return unparsed.first();
     for (const Sighting& sighting : llvm::make_second_range(sightings_)) {
       if (!sighting.needsProof() || sighting.likely.isSubsetOf(parsed_)) continue;
-      // Parse at most one pass of a target to confirm an error. A host parse skips kernel bodies, so it cannot settle
-      // an error inside one.
+      // Parse at most one pass of a target to confirm an error. A parse that skips kernel bodies cannot settle an
+      // error inside one.
       const PassSet& able = sighting.mayNeedKernels ? parsedWithKernels_ : parsed_;
       const PassSet settled = passes_.wholeTargets(sighting.confirmed | (sighting.likely & able));
       const PassSet open = sighting.likely - parsed_ - settled;
@@ -234,20 +244,28 @@ class Analyser {
     return headers;
   }
 
-  /// False if the parse must be done again, as `request` then says.
-  bool inspect(const ParsedUnit& unit, const PassSet& members, ParseRequest& request) {
+  /// The members that instantiate no kernel's body: nvcc's host passes, where no device pass reads the same text.
+  PassSet membersWithoutKernels(const PassSet& members) const {
+    return members.intersects(passes_.device) ? PassSet() : members & passes_.nvcc;
+  }
+
+  Outcome inspect(const ParsedUnit& unit, const PassSet& members, ParseRequest& request) {
     if (auto headers = rewrittenHeadersOf(unit); !headers.empty() && request.bodiesIn.empty()) {
       request.bodiesIn = std::move(headers);
       request.preamble = nullptr;
-      return false;
+      return Outcome::Repeat;
     }
     AstContext context(unit);
     context.runAstRules();
     dropDisputedFixes(context);
     demoteEditsOfQuotedTokens(context);
     const std::vector<Account> accounts = accountForErrors(context, source_.candidates);
-    const auto firstOpen =
-        llvm::find_if(accounts, [&](const Account& one) { return !members.isSubsetOf(one.explained); });
+    const auto isOpen = [&](const Account& one) { return !members.isSubsetOf(one.explained); };
+    const auto mayComeFromKernel = [&](const Account& one) { return isOpen(one) && !one.error.instantiations.empty(); };
+    if (request.instantiatesKernels && !membersWithoutKernels(members).empty() && !unit.kernelInstances.empty() &&
+        llvm::any_of(accounts, mayComeFromKernel))
+      return Outcome::Split;
+    const auto firstOpen = llvm::find_if(accounts, isOpen);
     const bool hasOpenError = firstOpen != accounts.end();
     const bool isDoubtful = llvm::any_of(context.uses, [&](const Availability& use) {
       const bool maySupply = use.use->family == &libstdcxxFacts() && !assignment_.suppliedHeaders.empty();
@@ -259,7 +277,7 @@ class Analyser {
       if (hasLostOut || hasNewError) {
         request.preamble = nullptr;
         if (hasLostOut) preamble_ = nullptr;
-        return false;
+        return Outcome::Repeat;
       }
     } else if (!hasOpenError) {
       // The error was the preamble's own doing, and would be so in the next parse too.
@@ -276,15 +294,15 @@ class Analyser {
       analysis_.meanings.push_back(meaningOf(unit, context.nodes, typesReplacedBy(context.candidates)));
       analysis_.meanings.back().passes.assign(members.begin(), members.end());
     }
-    return true;
+    return Outcome::Recorded;
   }
 
   std::string describeParse(const ParsedUnit& unit, const PassSet& members) const {
     StringRef sides = members.intersects(passes_.device) ? "host and device code" : "host code";
     if (members.isSubsetOf(passes_.device)) sides = "device code";
     const std::string view = dialect_.arch ? fmt(" as sm_{0} sees them", dialect_.arch->str()) : "";
-    return fmt("{0}, with {1} headers of CUDA {2} and libstdc++ {3}{4}", sides,
-               unit.preamble != nullptr ? "shared" : "the", dialect_.release.str(), unit.libstdcxx, view);
+    return fmt("{0}, with {1} headers of CUDA {2} and {3}{4}", sides, unit.preamble != nullptr ? "shared" : "the",
+               dialect_.release.str(), dialect_.standardLibrary.str(), view);
   }
 
   Error parseClass(const PassSet& members) {
@@ -296,15 +314,29 @@ class Analyser {
     return Error::success();
   }
 
+  /// Kernels' bodies are most of a parse in code of many templates, so they are left out where no member has them.
+  /// But where only some classes are parsed, a host pass stands in for the device passes that take its arms.
   Error parse(const PassSet& members, size_t pass) {
-    ParseRequest request{pass, preamble_, members.intersects(passes_.device)};
+    const PassSet withoutKernels = membersWithoutKernels(members);
+    const PassSet withKernels = members - withoutKernels;
+    auto outcome = parseUntilSettled(members, pass, !withKernels.empty() || !parsesEveryClass_);
+    if (!outcome || *outcome == Outcome::Recorded) return outcome.takeError();
+    parsesEveryClass_ = true;
+    if (Error error = parseUntilSettled(withoutKernels, withoutKernels.first(), false).takeError()) return error;
+    if (withKernels.empty()) return Error::success();
+    return parseUntilSettled(withKernels, withKernels.first(), true).takeError();
+  }
+
+  Expected<Outcome> parseUntilSettled(const PassSet& members, size_t pass, bool instantiatesKernels) {
+    ParseRequest request{pass, preamble_, instantiatesKernels};
     request.suppliedHeaders = assignment_.suppliedHeaders;
-    if (request.instantiatesKernels) parsedWithKernels_ |= members;
-    for (bool done = false; !done;) {
-      const auto visit = [&](const ParsedUnit& unit) { done = inspect(unit, members, request); };
+    Outcome outcome = Outcome::Repeat;
+    while (outcome == Outcome::Repeat) {
+      const auto visit = [&](const ParsedUnit& unit) { outcome = inspect(unit, members, request); };
       if (Error error = parseUnit(trace_, dialect_, request, visit)) return error;
     }
-    return Error::success();
+    if (instantiatesKernels && outcome == Outcome::Recorded) parsedWithKernels_ |= members;
+    return outcome;
   }
 
   const Trace& trace_;
@@ -312,6 +344,7 @@ class Analyser {
   const Dialect& dialect_;
   const BuiltPreamble* preamble_;
   const Assignment& assignment_;
+  bool parsesEveryClass_;
   PassClasses classes_;
   PassSet native_;
   SourceContext source_;

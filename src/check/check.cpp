@@ -12,12 +12,12 @@ namespace {
 /// Says which headers were read, and for which targets that was enough.
 void enterEnvironments(const Engine& engine, ArrayRef<UnitResult> units, Results& results) {
   results.judgedByHeaders = TargetSet::below(results.targets.size());
-  std::set<std::tuple<Version, int, const Environment*>> used;
+  std::set<std::tuple<Version, StandardLibrary, const Environment*>> used;
   for (const UnitResult& result : units) {
     if (!result.skipped) results.judgedByHeaders -= result.unit->targets - result.judgedByHeaders;
-    for (const Environment* one : result.environments) used.emplace(one->release, one->gcc, one);
+    for (const Environment* one : result.environments) used.emplace(one->release, one->standardLibrary, one);
   }
-  for (const auto& [release, gcc, environment] : used) results.environments.push_back(environment->record);
+  for (const auto& [release, library, environment] : used) results.environments.push_back(environment->record);
   llvm::append_range(results.remarks, engine.environments().remarks());
   if (engine.options().quick) {
     results.remarks.push_back(
@@ -74,24 +74,20 @@ void dropDeprecationsBesideErrors(Results& results) {
   });
 }
 
-}  // namespace
-
-Expected<Results> checkProject(Engine& engine, Project& project) {
+/// Joins the units' ledgers, and applies the policies, the suppressions and the baseline.
+Expected<Results> resultsOf(std::vector<UnitResult> units, const Engine& engine, Project& project) {
   const RunOptions& options = engine.options();
-  auto units = engine.analyse(project, llvm::to_vector(llvm::make_pointer_range(project.units)), Purpose::Check);
-  if (!units) return units.takeError();
-
   Results results{.targets = project.targets,
                   .uncheckedFiles = project.unlistedSources,
                   .remarks = project.assumptions,
                   .root = project.settings.root};
   results.unanalyzed = project.unreadable;
   std::set<const SourceFile*> files;
-  for (const UnitResult& unit : *units) {
+  for (const UnitResult& unit : units) {
     if (!unit.skipped) files.insert(unit.files.begin(), unit.files.end());
   }
-  enterEnvironments(engine, *units, results);
-  enterUnits(project, *units, results);
+  enterEnvironments(engine, units, results);
+  enterUnits(project, units, results);
   if (results.files.empty() && results.unanalyzed.empty() && !options.changedFiles)
     return failure("none of the {0} has CUDA code or includes a CUDA header",
                    plural(project.units.size(), "source file"));
@@ -113,6 +109,20 @@ Expected<Results> checkProject(Engine& engine, Project& project) {
   if (options.baseline.empty()) return results;
   if (Error error = applyBaseline(options.baseline, results, project.files)) return error;
   return results;
+}
+
+}  // namespace
+
+Expected<Results> checkProject(Engine& engine, Project& project, ResultsPreview preview) {
+  const auto showEarly = [&](std::vector<UnitResult> units) {
+    // Whatever stops these also stops the final results, and is told then.
+    const auto early = llvm::expectedToOptional(resultsOf(std::move(units), engine, project));
+    if (early && preview) preview(*early);
+  };
+  const auto all = llvm::to_vector(llvm::make_pointer_range(project.units));
+  auto units = engine.analyse(project, all, Purpose::Check, showEarly);
+  if (!units) return units.takeError();
+  return resultsOf(std::move(*units), engine, project);
 }
 
 Expected<Results> checkProject(Project& project, const RunOptions& options) {

@@ -57,7 +57,8 @@ Expected<std::unique_ptr<Engine>> Engine::create(const Project& project, const R
   return engine;
 }
 
-Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<const Unit*> units, Purpose purpose) {
+Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<const Unit*> units, Purpose purpose,
+                                                  Preview preview) {
   std::vector<UnitResult> results;
   for (const Unit* unit : units) results.push_back({unit});
   Inquiries inquiries = open(project, results, purpose);
@@ -66,10 +67,11 @@ Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<con
     headers.insert(inquiry.subject->toolkitHeaders.begin(), inquiry.subject->toolkitHeaders.end());
   if (environments_.fetchLibrariesFor(headers)) {
     first_ = &llvm::cantFail(environments_.get(firstKey_));
-    return analyse(project, units, purpose);
+    return analyse(project, units, purpose, preview);
   }
   if (Error error = runFirstJobs(project, inquiries, purpose)) return error;
   if (!options_.quick) {
+    if (preview && environments_.mustDownload(keysDueIn(inquiries))) preview(firstResultsOf(inquiries));
     if (Error error = runCohorts(project, inquiries, purpose)) return error;
     for (Inquiry& inquiry : inquiries) {
       if (inquiry.isLive() && ErrorJudge(inquiry.first, inquiry.further).targetsDisagree())
@@ -79,6 +81,24 @@ Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<con
     if (Error error = runWitnesses(project, inquiries, purpose)) return error;
   }
   for (Inquiry& inquiry : inquiries) close(inquiry);
+  return results;
+}
+
+std::set<EnvironmentKey> Engine::keysDueIn(const Inquiries& inquiries) {
+  std::set<EnvironmentKey> keys;
+  for (const Inquiry& inquiry : inquiries) {
+    for (const Cohort& cohort : inquiry.due) keys.insert(cohort.key);
+  }
+  return keys;
+}
+
+std::vector<UnitResult> Engine::firstResultsOf(const Inquiries& inquiries) {
+  std::vector<UnitResult> results;
+  for (const Inquiry& inquiry : inquiries) {
+    if (!inquiry.isLive()) continue;
+    results.push_back(inquiry.result);
+    results.back().analysis.findings = inquiry.first.analysis.findings;
+  }
   return results;
 }
 
@@ -121,11 +141,7 @@ Error Engine::runFirstJobs(Project& project, Inquiries& inquiries, Purpose purpo
 }
 
 Error Engine::runCohorts(Project& project, Inquiries& inquiries, Purpose purpose) {
-  std::set<EnvironmentKey> keys;
-  for (const Inquiry& inquiry : inquiries) {
-    for (const Cohort& cohort : inquiry.due) keys.insert(cohort.key);
-  }
-  environments_.fetch(keys);
+  environments_.fetch(keysDueIn(inquiries));
   std::vector<Job*> jobs;
   for (Inquiry& inquiry : inquiries) {
     auto planned = jobsFor(*inquiry.subject, std::exchange(inquiry.due, {}), environments_, &inquiry.first);
@@ -145,7 +161,7 @@ Error Engine::runWitnesses(Project& project, Inquiries& inquiries, Purpose purpo
     for (const auto [index, witness] : llvm::enumerate(witnesses_)) {
       const EnvironmentKey key = environmentKeyOf(witness);
       const auto isThere = [&](const Job& job) {
-        return EnvironmentKey{job.environment->release, job.environment->gcc} == key;
+        return EnvironmentKey{job.environment->release, job.environment->standardLibrary} == key;
       };
       if (llvm::any_of(inquiry.further, isThere)) continue;
       inquiry.witnessUnit.targets.insert(index);

@@ -25,8 +25,12 @@ class Engine {
   /// `options` must outlive it.
   static Expected<std::unique_ptr<Engine>> create(const Project& project, const RunOptions& options);
 
+  /// Is given what the first environment showed, if others have yet to be downloaded.
+  using Preview = llvm::function_ref<void(std::vector<UnitResult>)>;
+
   /// The units' own ledgers, in order, before any policy, suppression or baseline.
-  Expected<std::vector<UnitResult>> analyse(Project& project, ArrayRef<const Unit*> units, Purpose purpose);
+  Expected<std::vector<UnitResult>> analyse(Project& project, ArrayRef<const Unit*> units, Purpose purpose,
+                                            Preview preview = nullptr);
 
   const RunOptions& options() const { return options_; }
   /// The environment in which every unit is read first.
@@ -38,6 +42,9 @@ class Engine {
   using Inquiries = std::deque<Inquiry>;
 
   Engine(const Project& project, const RunOptions& options);
+
+  static std::set<EnvironmentKey> keysDueIn(const Inquiries& inquiries);
+  static std::vector<UnitResult> firstResultsOf(const Inquiries& inquiries);
 
   Inquiries open(Project& project, llvm::MutableArrayRef<UnitResult> results, Purpose purpose) const;
   Error runFirstJobs(Project& project, Inquiries& inquiries, Purpose purpose);

@@ -4,6 +4,7 @@
 
 #include "facts/limits.h"
 #include "frontend/dialect.h"
+#include "guards/passes.h"
 #include "support/files.h"
 #include "support/progress.h"
 #include "support/workers.h"
@@ -66,6 +67,30 @@ void addMachineFolder(const std::string& folder, Strings& folders, Environment& 
 /// The major version of the libstdc++ whose folder this is, or 0.
 int libstdcxxIn(StringRef folder) { return std::stoi(firstMatch(folder, R"(/c\+\+/(\d{1,3}))").value_or("0")); }
 
+int clangOf(const Target& target) { return target.isNvcc() ? target.hostVersion.major : target.version.major; }
+
+std::vector<const HeaderSet*> setsOf(const std::set<EnvironmentKey>& keys) {
+  std::vector<const HeaderSet*> sets;
+  for (const auto& [release, library] : keys) {
+    appendUnique(sets, &nearestSet(Kind::Toolkit, release));
+    appendUnique(sets, &nearestSet(library.isLibcxx ? Kind::Libcxx : Kind::Libstdcxx, {library.major}));
+    appendUnique(sets, &pinnedSets(Kind::Glibc).front());
+  }
+  return sets;
+}
+
+/// The fetched set that is nearest to `wanted`, unless the machine's own libstdc++ is nearer.
+const HeaderSet* standardSetFor(StandardLibrary wanted, int machineGcc) {
+  if (!pinnedSets(Kind::Glibc).front().isFetched()) return nullptr;
+  if (wanted.isLibcxx) {
+    const HeaderSet* libcxx = nearestFetchedSet(Kind::Libcxx, {wanted.major});
+    return libcxx != nullptr ? libcxx : standardSetFor({.major = kLenientGcc}, machineGcc);
+  }
+  const Version gcc{wanted.major};
+  const HeaderSet* pinned = nearestFetchedSet(Kind::Libstdcxx, gcc);
+  return pinned != nullptr && distance(pinned->release(), gcc) <= distance({machineGcc}, gcc) ? pinned : nullptr;
+}
+
 }  // namespace
 
 EnvironmentKey environmentKeyOf(const Target& target) {
@@ -74,32 +99,44 @@ EnvironmentKey environmentKeyOf(const Target& target) {
   if (target.host == Host::Gcc) gcc = {target.hostVersion.major};
   // Windows has no environment of its own. It shares that of its release with GCC, and so most of its parses.
   if (target.isMsvc()) gcc = {limitsOf(release).gcc.last.value_or(gcc).major};
-  return {release, nearestSet(Kind::Libstdcxx, gcc).release().major};
+  return {release, {.major = nearestSet(Kind::Libstdcxx, gcc).release().major}};
+}
+
+EnvironmentKey environmentKeyOf(const Target& target, const CompileCommand& command) {
+  EnvironmentKey key = environmentKeyOf(target);
+  if (usesLibcxx(command, target))
+    key.standardLibrary = {.isLibcxx = true, .major = nearestSet(Kind::Libcxx, {clangOf(target)}).release().major};
+  return key;
+}
+
+bool hasStandardLibraryOf(const Environment& environment, const Target& target, const CompileCommand& command) {
+  if (usesLibcxx(command, target)) return environment.standardLibrary == StandardLibrary{true, clangOf(target)};
+  return !target.windows && environment.standardLibrary == environmentKeyOf(target).standardLibrary;
 }
 
 EnvironmentKey firstEnvironmentKey(ArrayRef<Target> targets) {
   const auto rank = [](const Target& target) {
     const EnvironmentKey key = environmentKeyOf(target);
-    return std::tuple(!target.cuda, distance(key.release, kReferenceRelease), target.windows, -key.gcc);
+    return std::tuple(!target.cuda, distance(key.release, kReferenceRelease), target.windows,
+                      -key.standardLibrary.major);
   };
   EnvironmentKey key = environmentKeyOf(
       *llvm::min_element(targets, [&](const Target& a, const Target& b) { return rank(a) < rank(b); }));
-  const auto hasLenientLibrary = [](const Target& target) { return environmentKeyOf(target).gcc <= kLenientGcc; };
-  if (llvm::any_of(targets, hasLenientLibrary)) key.gcc = std::min(key.gcc, kLenientGcc);
+  const auto hasLenientLibrary = [](const Target& target) {
+    return environmentKeyOf(target).standardLibrary.major <= kLenientGcc;
+  };
+  if (llvm::any_of(targets, hasLenientLibrary))
+    key.standardLibrary.major = std::min(key.standardLibrary.major, kLenientGcc);
   return key;
 }
 
 Environments::Environments(const Settings& settings, bool offline)
     : offline_(offline), localToolkits_(discoverToolchains(ToolchainKind::Cuda, settings.toolchains)) {}
 
-void Environments::fetch(const std::set<EnvironmentKey>& keys) {
-  std::vector<const HeaderSet*> sets;
-  for (const auto& [release, gcc] : keys) {
-    appendUnique(sets, &nearestSet(Kind::Toolkit, release));
-    appendUnique(sets, &nearestSet(Kind::Libstdcxx, {gcc}));
-    appendUnique(sets, &pinnedSets(Kind::Glibc).front());
-  }
-  fetchSets(sets);
+void Environments::fetch(const std::set<EnvironmentKey>& keys) { fetchSets(setsOf(keys)); }
+
+bool Environments::mustDownload(const std::set<EnvironmentKey>& keys) const {
+  return !offline_ && !missingAmong(setsOf(keys)).empty();
 }
 
 bool Environments::fetchLibrariesFor(const std::set<std::string>& headers) {
@@ -118,10 +155,15 @@ bool Environments::fetchLibrariesFor(const std::set<std::string>& headers) {
   return hasGained;
 }
 
-bool Environments::fetchSets(ArrayRef<const HeaderSet*> sets) {
+std::vector<const HeaderSet*> Environments::missingAmong(ArrayRef<const HeaderSet*> sets) const {
   std::vector<const HeaderSet*> missing;
   llvm::copy_if(sets, std::back_inserter(missing),
                 [&](const HeaderSet* set) { return !llvm::is_contained(lacking_, set) && !set->isFetched(); });
+  return missing;
+}
+
+bool Environments::fetchSets(ArrayRef<const HeaderSet*> sets) {
+  const std::vector<const HeaderSet*> missing = missingAmong(sets);
   if (offline_ || missing.empty()) {
     llvm::append_range(lacking_, missing);
     return false;
@@ -177,24 +219,22 @@ Error Environments::addToolkit(Version release, Environment& environment) const 
   return Error::success();
 }
 
-Error Environments::addStandardLibrary(int gcc, Environment& environment) const {
+Error Environments::addStandardLibrary(StandardLibrary wanted, Environment& environment) const {
   Strings& folders = environment.headers.systemFolders;
   auto machine = systemIncludeFolders();
   if (!machine) return machine.takeError();
   const auto own = llvm::find_if(*machine, libstdcxxIn);
   const int ownGcc = own == machine->end() ? 0 : libstdcxxIn(*own);
-  const HeaderSet& glibc = pinnedSets(Kind::Glibc).front();
-  const HeaderSet* pinned = glibc.isFetched() ? nearestFetchedSet(Kind::Libstdcxx, {gcc}) : nullptr;
-  if (pinned != nullptr && distance(pinned->release(), {gcc}) <= distance({ownGcc}, {gcc})) {
-    environment.gcc = pinned->release().major;
+  if (const HeaderSet* pinned = standardSetFor(wanted, ownGcc)) {
+    environment.standardLibrary = {pinned->kind == Kind::Libcxx, pinned->release().major};
     addSet(*pinned, folders, environment);
     folders.push_back(realPath(resourceFolder() + "/include"));
-    addSet(glibc, folders, environment);
+    addSet(pinnedSets(Kind::Glibc).front(), folders, environment);
     llvm::erase_if(*machine, libstdcxxIn);
   } else if (ownGcc == 0) {
     return failure("no C++ standard library's headers are here or can be fetched; install g++ or micromamba");
   } else {
-    environment.gcc = ownGcc;
+    environment.standardLibrary = {.major = ownGcc};
     environment.record.parts.push_back({"libstdc++", std::to_string(ownGcc), /*isPinned=*/false});
   }
   // The project's dependencies are in these, and some, such as cuDNN and NVML, lie among a toolkit's headers.
@@ -210,8 +250,8 @@ Expected<const Environment&> Environments::get(EnvironmentKey key) {
   if (const auto known = byKey_.find(key); known != byKey_.end()) return *known->second;
   Environment environment;
   if (Error error = addToolkit(key.release, environment)) return error;
-  if (Error error = addStandardLibrary(key.gcc, environment)) return error;
-  environment.record.name = fmt("CUDA {0} and libstdc++ {1}", environment.release.str(), environment.gcc);
+  if (Error error = addStandardLibrary(key.standardLibrary, environment)) return error;
+  environment.record.name = fmt("CUDA {0} and {1}", environment.release.str(), environment.standardLibrary.str());
   // One may stand in for several keys.
   const auto same = llvm::find_if(made_, [&](const Environment& other) { return other.record == environment.record; });
   const Environment& kept = same != made_.end() ? *same : made_.emplace_back(std::move(environment));

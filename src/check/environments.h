@@ -17,12 +17,16 @@ constexpr Version kReferenceRelease{12, 9};
 /// Which environment a target needs.
 struct EnvironmentKey {
   Version release;
-  int gcc = 0;
+  StandardLibrary standardLibrary;
   auto operator<=>(const EnvironmentKey&) const = default;
 };
 
 /// The pinned toolkit and libstdc++ that are nearest to the target's own.
 EnvironmentKey environmentKeyOf(const Target& target);
+/// The same, with libc++ where the command asks for it.
+EnvironmentKey environmentKeyOf(const Target& target, const CompileCommand& command);
+/// Whether the environment's standard library is the target's own, as far as that can be known.
+bool hasStandardLibraryOf(const Environment& environment, const Target& target, const CompileCommand& command);
 
 /// The environment in which a project is first read: near to that of the target nearest to the reference release.
 EnvironmentKey firstEnvironmentKey(ArrayRef<Target> targets);
@@ -35,6 +39,8 @@ class Environments {
 
   /// Gets what these lack, several sets at a time.
   void fetch(const std::set<EnvironmentKey>& keys);
+  /// Whether `fetch` has anything to download for these.
+  bool mustDownload(const std::set<EnvironmentKey>& keys) const;
   /// Gets the libraries that these toolkit headers belong to. True if `get` now gives other environments.
   bool fetchLibrariesFor(const std::set<std::string>& headers);
   /// The environment, or the nearest that is here. It lives as long as this object.
@@ -44,9 +50,10 @@ class Environments {
   Strings remarks() const;
 
  private:
+  std::vector<const HeaderSet*> missingAmong(ArrayRef<const HeaderSet*> sets) const;
   bool fetchSets(ArrayRef<const HeaderSet*> sets);
   Error addToolkit(Version release, Environment& environment) const;
-  Error addStandardLibrary(int gcc, Environment& environment) const;
+  Error addStandardLibrary(StandardLibrary wanted, Environment& environment) const;
 
   bool offline_;
   std::vector<Toolchain> localToolkits_;

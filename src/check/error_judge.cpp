@@ -149,8 +149,7 @@ TargetSet ErrorJudge::targetsProvenBy(const Sighting& sighting) const {
   const CompileCommand& command = subject_.unit.command;
   TargetSet proven = error.entry.targets & subject_.targetsWhere([&](const Target& target) {
     if (target.cuda != job->environment->release || target.compiler == Compiler::Dpcpp) return false;
-    if (error.party != Party::Library) return true;
-    return !target.windows && !usesLibcxx(command, target) && environmentKeyOf(target).gcc == job->environment->gcc;
+    return error.party != Party::Library || hasStandardLibraryOf(*job->environment, target, command);
   });
   // An arm for Windows, Arm or Clang may well use what only that system or compiler has.
   const TargetSet plain = native_ & subject_.targetsWhere([](const Target& target) { return target.isNvcc(); });

@@ -24,6 +24,26 @@ TargetSet derailedStrays(const Job& first) {
   return derailed & first.subject->targetsWhere([](const Target& target) { return !target.cuda; });
 }
 
+/// The oldest and the newest libstdc++, since the facts speak for those between them, and every libc++.
+std::set<const Cohort*> cohortsForStandardLibraries(ArrayRef<Cohort> cohorts) {
+  std::map<StandardLibrary, const Cohort*> withLibcxx;
+  std::vector<const Cohort*> withLibstdcxx;
+  for (const Cohort& cohort : cohorts) {
+    if (cohort.key.standardLibrary.isLibcxx) {
+      withLibcxx[cohort.key.standardLibrary] = &cohort;
+    } else {
+      withLibstdcxx.push_back(&cohort);
+    }
+  }
+  std::set<const Cohort*> chosen;
+  for (const Cohort* cohort : llvm::make_second_range(withLibcxx)) chosen.insert(cohort);
+  if (withLibstdcxx.empty()) return chosen;
+  const auto age = [](const Cohort* cohort) { return std::pair(cohort->key.standardLibrary, cohort->key.release); };
+  chosen.insert(std::ranges::min(withLibstdcxx, {}, age));
+  chosen.insert(std::ranges::max(withLibstdcxx, {}, age));
+  return chosen;
+}
+
 /// Plans the parses of some targets in one environment.
 class JobList {
  public:
@@ -101,7 +121,8 @@ std::vector<Cohort> cohortsOf(const Subject& subject) {
   for (const size_t index : subject.unit.targets) {
     const Target& target = subject.targets[index];
     if (!target.isNvcc() && target.compiler != Compiler::Clang) continue;
-    byNeeds[{environmentKeyOf(target), standardOf(subject.unit.command, target), target.archs}].insert(index);
+    const CompileCommand& command = subject.unit.command;
+    byNeeds[{environmentKeyOf(target, command), standardOf(command, target), target.archs}].insert(index);
   }
   std::vector<Cohort> cohorts;
   for (const auto& [needs, targets] : byNeeds) {
@@ -114,11 +135,8 @@ std::vector<Cohort> cohortsOf(const Subject& subject) {
 std::vector<Cohort> takeNeededCohorts(std::vector<Cohort>& cohorts, const Job& first) {
   if (cohorts.empty()) return {};
   const Kinship& kinship = first.analysis.kinship;
-  const auto byLibrary = [](const Cohort& a, const Cohort& b) {
-    return std::tie(a.key.gcc, a.key.release) < std::tie(b.key.gcc, b.key.release);
-  };
   const auto byStandard = [](const Cohort& a, const Cohort& b) { return a.standard < b.standard; };
-  std::set<const Cohort*> chosen = {&*llvm::min_element(cohorts, byLibrary), &*llvm::max_element(cohorts, byLibrary)};
+  std::set<const Cohort*> chosen = cohortsForStandardLibraries(cohorts);
   // The newest release is the likeliest to have the name that the first environment lacked.
   if (const TargetSet strays = derailedStrays(first); !strays.empty()) {
     cohorts.back().targets |= strays;

@@ -9,7 +9,7 @@ namespace cuvet {
 //
 //  - one environment for each group of releases that declare different things for the file. If it uses Thrust, CUB or
 //    another C++ library of the toolkit's, that is every release;
-//  - those of the oldest and the newest libstdc++, and of the oldest standard, among its targets.
+//  - those of the oldest and the newest libstdc++, of each libc++, and of the oldest standard, among its targets.
 //
 // Should these not agree, every target is parsed in its own environment.
 

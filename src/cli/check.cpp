@@ -77,13 +77,25 @@ void print(Results& results, Project& project, const Options& options) {
   Format::all().at(options.format)(llvm::outs(), results, project.files);
 }
 
+/// A first run has many headers to download, and the user need not wait for them to start reading.
+void printEarlyErrors(const Results& early, Project& project) {
+  constexpr size_t kLimit = 20;
+  Results shown{.targets = early.targets};
+  llvm::copy_if(early.findings, std::back_inserter(shown.findings),
+                [](const Finding& finding) { return finding.severity == Severity::Error; });
+  notify(fmt("{0} so far, in the first environment; the full report follows", plural(shown.findings.size(), "error")));
+  if (shown.findings.size() > kLimit) shown.findings.resize(kLimit);
+  Format::all().at("concise")(llvm::errs(), shown, project.files);
+}
+
 Expected<ExitStatus> checkAndFix(Project& project, Options& options) {
   const bool printsPatch = options.diff && options.format == "text";
   FixOptions fix{options.unsafeFixes};
   if (options.confirm) fix.compile = options.compile;
   if (options.fix || printsPatch) options.run.detail = detailFor(fix);
   auto engine = Engine::create(project, options.run);
-  auto results = engine ? checkProject(**engine, project) : engine.takeError();
+  const auto preview = [&](const Results& early) { printEarlyErrors(early, project); };
+  auto results = engine ? checkProject(**engine, project, preview) : engine.takeError();
   if (!results) return results.takeError();
 
   if (options.fix || printsPatch) {

@@ -36,6 +36,13 @@ bool CompileCommand::hasHostFlag(StringRef flag) const {
   return llvm::any_of(hostFlags, [&](StringRef given) { return given.drop_front().equals_insensitive(flag); });
 }
 
+bool CompileCommand::promotesWarning(StringRef kind) const {
+  const auto promotes = [&](const Option& option) {
+    return option.name == "Werror" && containsAny(option.value, {"all-warnings", kind});
+  };
+  return !has("disable-warnings") && llvm::any_of(options, promotes);
+}
+
 bool CompileCommand::definesMacro(StringRef name) const {
   for (const Define& define : llvm::reverse(defines)) {
     if (define.name == name) return define.value.has_value();

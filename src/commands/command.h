@@ -84,6 +84,8 @@ struct CompileCommand {
   bool hasHostFlag(StringRef flag) const;
   bool definesMacro(StringRef name) const;
   int effectiveStandard() const { return standard == 0 ? 17 : standard; }
+  /// Whether nvcc's -Werror makes an error of this kind of warning, such as "deprecated-declarations".
+  bool promotesWarning(StringRef kind) const;
   bool hasExtendedLambda() const { return has("extended-lambda") || has("expt-extended-lambda"); }
   bool hasRelocatableDeviceCode() const;
   bool hasLinkTimeOptimization() const { return has("dlink-time-opt") || has("lto"); }

@@ -14,7 +14,7 @@ class LocalPass {
   LocalPass(const ParsedUnit& unit, Version release)
       : target_{.version = release,
                 .cuda = release,
-                .hostVersion = {unit.libstdcxx == 0 ? 12 : unit.libstdcxx},
+                .hostVersion = {unit.dialect.standardLibrary.major},
                 .archs = {unit.dialect.arch.value_or(Arch{80})}},
         passes_(unit.trace.passes.command(), target_, TargetSet::of(0)),
         visibility_(passes_),
@@ -57,6 +57,8 @@ class Assessor {
   std::optional<Availability> assess(const NameUse& use, const Call* call) const {
     if (projectProvides(use, call)) return std::nullopt;
     const Family& family = *use.family;
+    // There are no facts about libc++, so its parse speaks for itself.
+    if (&family == &libstdcxxFacts() && unit_.dialect.standardLibrary.isLibcxx) return std::nullopt;
     const std::vector<Declaration> all = use.declarations();
     Availability result{&use};
     result.call = call;
@@ -237,8 +239,9 @@ class RunningVisibility {
 /// A standard type whose header comes only after its first use is not included, as far as that use goes.
 void findStandardTypesUsedEarly(const ParsedUnit& unit, std::vector<Availability>& uses) {
   const Passes& passes = unit.trace.passes;
-  const PassSet likeParse = passes.having(libstdcxxFacts(), libstdcxxFacts().exactly({unit.libstdcxx})) &
-                            passes.having(cudaFacts(), cudaFacts().exactly(unit.dialect.release));
+  const PassSet likeParse =
+      passes.having(libstdcxxFacts(), libstdcxxFacts().exactly({unit.dialect.standardLibrary.major})) &
+      passes.having(cudaFacts(), cudaFacts().exactly(unit.dialect.release));
   RunningVisibility running(unit);
   llvm::DenseSet<StringRef> seen;
   for (Availability& use : uses) {

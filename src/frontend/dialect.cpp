@@ -22,6 +22,7 @@ constexpr const char* kNvccPrelude = R"(
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
 #define __NV_NO_HOST_COMPILER_CHECK 1
+#define _ALLOW_UNSUPPORTED_LIBCPP 1
 #ifndef __CUDA_ARCH_LIST__
 #define __CUDA_ARCH_LIST__ 800
 #endif
@@ -122,6 +123,7 @@ Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, co
 void moveToEnvironment(Dialect& dialect, const Environment& environment) {
   dialect.release = environment.release;
   dialect.libraryRelease = environment.libraryRelease;
+  dialect.standardLibrary = environment.standardLibrary;
   dialect.toolkitFolders = environment.headers.toolkitFolders;
   dialect.systemFolders = environment.headers.systemFolders;
 }

@@ -35,6 +35,7 @@ struct Dialect {
   Strings foreignToolkitFolders;
   /// The CUDA release from which cuBLAS and the other libraries come.
   Version libraryRelease;
+  StandardLibrary standardLibrary;
   /// The architecture whose device pass the libraries see. Without one they see the host pass.
   std::optional<Arch> arch;
   /// Whether the bodies of the libraries' templates are parsed, and so instantiated.

@@ -5,13 +5,20 @@
 
 namespace cuvet {
 
+struct StandardLibrary {
+  bool isLibcxx = false;
+  int major = 0;
+
+  std::string str() const { return fmt("{0} {1}", isLibcxx ? "libc++" : "libstdc++", major); }
+  auto operator<=>(const StandardLibrary&) const = default;
+};
+
 /// The headers that a parse needs in order to see code as a target does.
 struct Environment {
   Version release;
   /// The CUDA release from which cuBLAS and the other libraries come.
   Version libraryRelease;
-  /// The major version of libstdc++.
-  int gcc = 0;
+  StandardLibrary standardLibrary;
   MachineHeaders headers;
   EnvironmentRecord record;
   /// Changes when the headers do.

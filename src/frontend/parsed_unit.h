@@ -81,8 +81,6 @@ class ParsedUnit {
   size_t pass;
   const Dialect& dialect;
   clang::Sema* sema = nullptr;
-  /// The major version of the libstdc++ that was read.
-  int libstdcxx = 0;
   /// Null if none was used.
   const BuiltPreamble* preamble = nullptr;
   std::vector<ClangDiagnostic> diagnostics;
@@ -142,7 +140,6 @@ class ParsedUnit {
 struct ParseRequest {
   size_t pass = 0;
   const BuiltPreamble* preamble = nullptr;
-  /// nvcc's host pass instantiates no kernel's body, and in code of many templates they are most of a parse.
   bool instantiatesKernels = true;
   /// The libraries' headers whose function bodies are parsed too.
   std::set<std::string> bodiesIn;

@@ -67,10 +67,6 @@ class ParseAction : public clang::ASTFrontendAction {
     supplyForeignTypes(unit_);
     clang::ASTFrontendAction::ExecuteAction();
     compiler.getDiagnostics().setSuppressAllDiagnostics(true);
-    if (const clang::MacroInfo* release =
-            preprocessor.getMacroInfo(preprocessor.getIdentifierInfo("_GLIBCXX_RELEASE"))) {
-      StringRef(preprocessor.getSpelling(release->tokens().front())).getAsInteger(10, unit_.libstdcxx);
-    }
     inspect_(unit_);
   }
 

@@ -63,10 +63,6 @@ PassClasses::PassClasses(const Trace& trace) : classes_{trace.passes.all()} {
       classes_.push_back(std::move(inside));
     }
   }
-  for (const PassSet& arm : arms_) {
-    const PassSet onDevice = arm & trace.passes.device;
-    appendUnique(needs_, onDevice.empty() ? arm : onDevice);
-  }
   llvm::sort(classes_, [](const PassSet& a, const PassSet& b) { return a.first() < b.first(); });
 }
 
@@ -76,7 +72,7 @@ const PassSet& PassClasses::of(size_t pass) const {
 
 std::vector<PassSet> PassClasses::coverFrom(const PassSet& first, const PassSet& preferred) const {
   std::vector<PassSet> chosen = {first};
-  for (std::vector<PassSet> left = needs_;;) {
+  for (std::vector<PassSet> left = arms_;;) {
     llvm::erase_if(left, [&](const PassSet& arm) { return arm.intersects(chosen.back()); });
     if (left.empty()) return chosen;
     const auto merit = [&](const PassSet& members) {

@@ -16,8 +16,7 @@ class PassClasses {
   const std::vector<PassSet>& all() const { return classes_; }
   const PassSet& of(size_t pass) const;
 
-  /// Few classes that between them take every arm that any pass takes, and on the device if any takes it there, since
-  /// only a device pass instantiates kernels. Among equals, `preferred` passes win.
+  /// Few classes that between them take every arm that any pass takes. Among equals, `preferred` passes win.
   std::vector<PassSet> cover(const PassSet& preferred) const;
 
  private:
@@ -25,8 +24,6 @@ class PassClasses {
 
   std::vector<PassSet> arms_;
   std::vector<PassSet> classes_;
-  /// A cover has a pass of each of these.
-  std::vector<PassSet> needs_;
 };
 
 /// The identifiers that the project's code mentions, directly or through the macros that it uses.

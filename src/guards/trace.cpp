@@ -39,8 +39,18 @@ class FileScope : public MacroTable::View {
 
 class Walker {
  public:
-  Walker(Trace& trace, const HeaderSearch& search, SourceFiles& files)
-      : trace_(trace), search_(search), files_(files) {}
+  struct Options {
+    /// Whether the toolkit's headers are read like the project's dependencies, and not taken from the facts.
+    bool readsToolkit = false;
+    /// Says where an #include leads if its macros cannot be expanded.
+    const Trace* guide = nullptr;
+  };
+
+  Walker(Trace& trace, const HeaderSearch& search, SourceFiles& files, Options options)
+      : trace_(trace), search_(search), files_(files), options_(options) {}
+
+  /// Whether an #include of the project's has macros that could not be expanded to a header's name.
+  bool hasLostAnInclude() const { return hasLostAnInclude_; }
 
   Error run() {
     const CompileCommand& command = trace_.passes.command();
@@ -124,13 +134,29 @@ class Walker {
     if (defines) trace_.visibility.define(name, state.live);
   }
 
+  /// The header that the directive names in the guide, if that is the same for all of `passes` that read it there.
+  std::optional<HeaderName> headerInGuide(const Directive& directive, const PassSet& passes) const {
+    if (options_.guide == nullptr) return std::nullopt;
+    std::optional<HeaderName> header;
+    for (const Inclusion& inclusion : options_.guide->inclusions) {
+      if (inclusion.directive != &directive || !inclusion.passes.intersects(passes)) continue;
+      if (header && header->name != inclusion.written.name) return std::nullopt;
+      header = inclusion.written;
+    }
+    return header;
+  }
+
   Error includeAsWritten(const SourceFile& file, const Directive& directive, const State& state, unsigned depth) {
     if (const auto header = HeaderName::parse(directive.tokens))
       return include(file, &directive, *header, state, depth);
     std::vector<std::pair<HeaderName, PassSet>> headers;
     forEachView(state.live, [&](FileScope& scope) {
-      if (const auto header = HeaderName::parse(expand(directive.tokens, scope)))
-        headers.emplace_back(*header, scope.agreeing);
+      auto header = HeaderName::parse(expand(directive.tokens, scope));
+      if (!header) header = headerInGuide(directive, scope.agreeing);
+      hasLostAnInclude_ |= !header && !trace_.files[&file].external;
+      // Under the macro's own name, it is reported as a header that cannot be found.
+      if (!header && !directive.tokens.empty()) header = HeaderName{directive.tokens.front().text.str(), true};
+      if (header) headers.emplace_back(*header, scope.agreeing);
     });
     for (const auto& [header, passes] : headers) {
       if (Error error = include(file, &directive, header, {passes, passes & state.doubtful, state.targeted}, depth))
@@ -141,8 +167,9 @@ class Walker {
 
   Error include(const SourceFile& from, const Directive* directive, const HeaderName& header, const State& state,
                 unsigned depth) {
-    const FoundHeader found =
+    FoundHeader found =
         search_.find(header, openPaths_.back(), directive != nullptr && directive->keyword == "include_next");
+    if (options_.readsToolkit && found.kind == Found::Toolkit && !found.path.empty()) found.kind = Found::External;
     if (found.kind == Found::Toolkit) trace_.visibility.include(cudaFacts(), found.name, state.live);
     if (found.kind == Found::Standard) trace_.visibility.include(libstdcxxFacts(), found.name, state.live);
     if (found.kind == Found::Windows) trace_.visibility.include(mingwFacts(), found.name, state.live);
@@ -204,6 +231,8 @@ class Walker {
   Trace& trace_;
   const HeaderSearch& search_;
   SourceFiles& files_;
+  Options options_;
+  bool hasLostAnInclude_ = false;
   std::map<const SourceFile*, PassSet> includedOnce_;
   std::map<std::tuple<const Directive*, std::string, const SourceFile*>, size_t> inclusions_;
   /// The path by which each file of the include stack was opened.
@@ -257,8 +286,16 @@ std::vector<Note> Trace::includeChain(const SourceFile* file, const PassSet& wan
 
 Expected<std::unique_ptr<Trace>> traceFile(const Passes& passes, const HeaderSearch& search, SourceFiles& files) {
   auto trace = std::make_unique<Trace>(passes);
-  if (Error error = Walker(*trace, search, files).run()) return error;
-  return trace;
+  Walker walker(*trace, search, files, {});
+  if (Error error = walker.run()) return error;
+  if (!walker.hasLostAnInclude()) return trace;
+
+  // The facts lack the toolkit's private macros, and libraries that extend Thrust build paths from those.
+  Trace guide(passes);
+  if (Error error = Walker(guide, search, files, {.readsToolkit = true}).run()) return error;
+  auto guided = std::make_unique<Trace>(passes);
+  if (Error error = Walker(*guided, search, files, {.guide = &guide}).run()) return error;
+  return guided;
 }
 
 }  // namespace cuvet

@@ -31,6 +31,7 @@ std::map<Kind, std::vector<HeaderSet>> readSets() {
   };
   for (const std::string& version : textsOf(pins(), "toolkits")) add(Kind::Toolkit, "cuda", version);
   for (const std::string& version : textsOf(pins(), "libstdcxx")) add(Kind::Libstdcxx, "libstdc++", version);
+  for (const std::string& version : textsOf(pins(), "libcxx")) add(Kind::Libcxx, "libc++", version);
   add(Kind::Glibc, "glibc", textOf(pins(), "glibc"));
   for (const CudaLibrary& library : cudaLibraries()) {
     if (libraryPins().contains(library.name)) add(Kind::Library, library.name, textOf(libraryPins(), library.name));
@@ -77,6 +78,12 @@ Expected<std::string> unpackLibstdcxx(const HeaderSet& set, const std::string& p
   return isFolder(inGcc) ? inGcc : fmt("{0}/{1}/include/c++/{2}", prefix, kCondaTriple, set.version);
 }
 
+Expected<std::string> unpackLibcxx(const HeaderSet& set, const std::string& prefix) {
+  const StringRef package = set.release().major < 20 ? "libcxx-devel" : "libcxx-headers";
+  if (Error error = unpackCondaPackages(prefix, {fmt("{0}=={1}", package, set.version)})) return error;
+  return prefix + "/include/c++/v1";
+}
+
 Expected<std::string> unpackGlibc(const HeaderSet& set, const std::string& prefix) {
   const Strings packages = {"sysroot_linux-64==" + set.version, "kernel-headers_linux-64==" + textOf(pins(), "linux")};
   if (Error error = unpackCondaPackages(prefix, packages)) return error;
@@ -91,6 +98,8 @@ Expected<std::string> unpack(const HeaderSet& set, const std::string& prefix) {
       return unpackLibrary(set, prefix);
     case Kind::Libstdcxx:
       return unpackLibstdcxx(set, prefix);
+    case Kind::Libcxx:
+      return unpackLibcxx(set, prefix);
     case Kind::Glibc:
       return unpackGlibc(set, prefix);
   }
@@ -109,7 +118,7 @@ Error moveIntoStore(const HeaderSet& set, const std::string& prefix) {
 
 Version HeaderSet::release() const {
   const Version full = Version::parse(version).value_or(Version());
-  return kind == Kind::Libstdcxx ? Version{full.major} : full.release();
+  return kind == Kind::Libstdcxx || kind == Kind::Libcxx ? Version{full.major} : full.release();
 }
 
 bool HeaderSet::isFetched() const { return isFolder(folderOf(*this)); }

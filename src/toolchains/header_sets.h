@@ -6,15 +6,15 @@ namespace cuvet {
 
 /// The headers of one pinned package, which cuvet keeps in its store.
 struct HeaderSet {
-  enum class Kind : uint8_t { Toolkit, Library, Libstdcxx, Glibc };
+  enum class Kind : uint8_t { Toolkit, Library, Libstdcxx, Libcxx, Glibc };
 
   Kind kind = Kind::Toolkit;
-  /// "cuda", "cublas", "libstdc++" or "glibc".
+  /// "cuda", "cublas", "libstdc++", "libc++" or "glibc".
   std::string name;
   /// As its package has it.
   std::string version;
 
-  /// The CUDA release, or the major version of GCC.
+  /// The CUDA release, or the major version of a C++ library.
   Version release() const;
   bool isFetched() const;
   Strings includeFolders() const;

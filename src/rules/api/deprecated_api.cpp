@@ -9,10 +9,7 @@ bool deprecationIsFatal(const CompileCommand& command) {
       command.hasHostFlag("Wno-deprecated-declarations") || command.hasHostFlag("Wno-error=deprecated-declarations")) {
     return false;
   }
-  const auto promotes = [](const CompileCommand::Option& option) {
-    return option.name == "Werror" && containsAny(option.value, {"all-warnings", "deprecated-declarations"});
-  };
-  return llvm::any_of(command.options, promotes) || command.hasHostFlag("Werror") ||
+  return command.promotesWarning("deprecated-declarations") || command.hasHostFlag("Werror") ||
          command.hasHostFlag("Werror=deprecated-declarations");
 }
 

@@ -57,10 +57,34 @@ std::optional<Fix> callStandardFunction(const AstContext& context, const Availab
       .finish("both arguments have one integer type, and the result keeps its own");
 }
 
+/// Under `using namespace std` Clang takes the standard function, which needs both arguments to have one type.
+void checkMixedArguments(AstContext& context, const PassSet& clang) {
+  context.nodes.forEach<CallExpr>([&](const CallExpr& call, const Place& place) {
+    const FunctionDecl* callee = call.getDirectCallee();
+    if (callee == nullptr || callee->getIdentifier() == nullptr || !isOneOf(callee->getName(), {"min", "max"}) ||
+        call.getNumArgs() != 2 || place.function == nullptr || spacesOf(*place.function).runsOnDevice())
+      return;
+    const bool isNvccs = context.unit.isInToolkit(callee->getLocation()) &&
+                         callee->getDeclContext()->getRedeclContext()->isTranslationUnit();
+    const QualType first = call.getArg(0)->IgnoreImpCasts()->getType();
+    const QualType second = call.getArg(1)->IgnoreImpCasts()->getType();
+    const SourceLocation name = call.getCallee()->getExprLoc();
+    const auto isThisUse = [&](const Availability& use) { return use.use->location == name; };
+    if (!isNvccs || ASTContext::hasSameUnqualifiedType(first, second) || !context.unit.isSpeltInProject(name) ||
+        context.usage.declared.contains(callee->getName()) || llvm::any_of(context.uses, isThisUse))
+      return;
+    context
+        .report(name, clang, fmt("only nvcc gives host code a `{0}` of two different types", callee->getName()),
+                place.function)
+        .help = "cast the arguments to one type";
+  });
+}
+
 void check(AstContext& context) {
   const PassSet clang =
       context.passes.whereTarget([](const Target& target) { return target.compiler == Compiler::Clang; });
   if (clang.empty()) return;
+  checkMixedArguments(context, clang);
   for (const Availability& use : context.uses) {
     const StringRef name = use.use->name();
     if (use.call == nullptr || !isOneOf(name, {"min", "max", "umin", "umax", "llmin", "llmax", "ullmin", "ullmax"}) ||
