@@ -41,23 +41,23 @@ function(cuvet_library name precompiled_header)
   target_precompile_headers(${name} PRIVATE ${precompiled_header})
 endfunction()
 
-cuvet_library(cuvet_core cmake/core_pch.h
-  support model facts commands guards toolchains project logs report)
-cuvet_library(cuvet_frontend cmake/ast_pch.h frontend)
-cuvet_library(cuvet_jobs cmake/core_pch.h matrix doctor prune port)
-cuvet_library(cuvet_check cmake/ast_pch.h rules check)
+cuvet_library(cuvet_core cmake/core_pch.h support model source facts logs build toolchains guards project)
+cuvet_library(cuvet_parse cmake/ast_pch.h parse)
+cuvet_library(cuvet_jobs cmake/core_pch.h
+  compile jobs/bisect jobs/compdb jobs/doctor jobs/matrix jobs/port jobs/prune report)
+cuvet_library(cuvet_check cmake/ast_pch.h rules engine jobs/check)
 cuvet_library(cuvet_cli cmake/cli_pch.h cli)
-set_source_files_properties(src/frontend/dialect.cpp PROPERTIES
+set_source_files_properties(src/parse/dialect.cpp PROPERTIES
   COMPILE_DEFINITIONS CUVET_CLANG_RESOURCE_DIR="${CUVET_CLANG_RESOURCE_DIR}")
 
 cuvet_embed(cuvet_embedded data/*.tsv knowledge/*.toml src/report/*.html)
 
 add_executable(cuvet)
-target_link_libraries(cuvet PRIVATE cuvet_cli cuvet_check cuvet_jobs cuvet_frontend cuvet_core cuvet_embedded)
+target_link_libraries(cuvet PRIVATE cuvet_cli cuvet_check cuvet_jobs cuvet_parse cuvet_core cuvet_embedded)
 
 file(GLOB generator_sources CONFIGURE_DEPENDS tools/facts/*.cpp)
 add_executable(cuvet-facts EXCLUDE_FROM_ALL ${generator_sources})
-target_link_libraries(cuvet-facts PRIVATE cuvet_frontend cuvet_core cuvet_embedded)
+target_link_libraries(cuvet-facts PRIVATE cuvet_parse cuvet_core cuvet_embedded)
 
 include(cmake/Install.cmake)
 

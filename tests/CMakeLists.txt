@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(cuvet-unit-tests EXCLUDE_FROM_ALL ${unit_sources})
-target_link_libraries(cuvet-unit-tests PRIVATE cuvet_jobs cuvet_frontend cuvet_core cuvet_embedded GTest::gtest_main)
+target_link_libraries(cuvet-unit-tests PRIVATE cuvet_jobs cuvet_parse cuvet_core cuvet_embedded GTest::gtest_main)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 find_program(CUVET_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}")

@@ -1,6 +1,6 @@
-#include "check/check.h"
+#include "jobs/check/check.h"
 #include "cli/compile_options.h"
-#include "matrix/reports.h"
+#include "report/bisection_report.h"
 #include "support/files.h"
 
 namespace cuvet {

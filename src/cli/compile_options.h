@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/subcommand.h"
-#include "matrix/compiler_pool.h"
+#include "compile/compiler_pool.h"
 
 namespace cuvet {
 

@@ -1,14 +1,8 @@
 #include "cli/subcommand.h"
-#include "doctor/anonymity.h"
-#include "doctor/comparison.h"
-#include "doctor/diagnosis.h"
-#include "report/json.h"
-#include "report/table.h"
+#include "report/doctor_report.h"
 
 namespace cuvet {
 namespace {
-
-namespace json = llvm::json;
 
 struct Options {
   DoctorRequest request;
@@ -21,48 +15,12 @@ struct Options {
 Expected<ExitStatus> compare(const Options& options) {
   auto differences = compareReports(options.compare[0], options.compare[1]);
   if (!differences) return differences.takeError();
-  json::Array entries;
-  std::vector<Strings> rows = {
-      {"Setting", printable(anonymised(options.compare[0])), printable(anonymised(options.compare[1]))}};
-  for (const auto& [key, first, second] : *differences) {
-    entries.push_back(json::Object{{"key", jsonText(key)}, {"first", jsonText(first)}, {"second", jsonText(second)}});
-    rows.push_back({printable(key), first.empty() ? "-" : printable(first), second.empty() ? "-" : printable(second)});
-  }
   if (options.format == "json") {
-    printJson(json::Object{{"differences", std::move(entries)}});
-  } else if (differences->empty()) {
-    llvm::outs() << "Nothing that bears on a CUDA build differs.\n";
+    printJson(toJsonDocument(*differences));
   } else {
-    writeTable(llvm::outs(), rows);
+    writeDifferences(llvm::outs(), *differences, options.compare[0], options.compare[1]);
   }
   return ExitStatus::Clean;
-}
-
-void printAsJson(const Diagnosis& diagnosis) {
-  json::Object survey;
-  for (const auto& [key, value] : diagnosis.survey) survey[key] = jsonText(value);
-  json::Array problems;
-  for (const auto& [rule, message, help, isError] : diagnosis.problems) {
-    problems.push_back(json::Object{{"rule", rule.empty() ? json::Value(nullptr) : json::Value(rule)},
-                                    {"severity", isError ? "error" : "warning"},
-                                    {"message", jsonText(message)},
-                                    {"help", help}});
-  }
-  printJson(json::Object{{"survey", std::move(survey)}, {"problems", std::move(problems)}});
-}
-
-void printAsText(const Diagnosis& diagnosis) {
-  std::vector<Strings> rows = {{"This machine", ""}};
-  for (const auto& [key, value] : diagnosis.survey) rows.push_back({key, printable(value)});
-  if (!diagnosis.survey.contains("gpu.name")) rows.push_back({"gpu", "none, which building does not need"});
-  writeTable(llvm::outs(), rows);
-  for (const auto& [rule, message, help, isError] : diagnosis.problems) {
-    llvm::outs() << "\n"
-                 << styled((isError ? "error" : "warning") + (rule.empty() ? "" : fmt("[{0}]", rule)),
-                           isError ? Style::Red : Style::Yellow)
-                 << ": " << printable(message) << "\n  fix: " << help << "\n";
-  }
-  if (diagnosis.problems.empty()) llvm::outs() << "\nNo problems found.\n";
 }
 
 Expected<ExitStatus> run(Options& options) {
@@ -75,7 +33,11 @@ Expected<ExitStatus> run(Options& options) {
   }
   auto diagnosis = diagnose(options.request);
   if (!diagnosis) return diagnosis.takeError();
-  (options.format == "json" ? printAsJson : printAsText)(*diagnosis);
+  if (options.format == "json") {
+    printJson(toJsonDocument(*diagnosis));
+  } else {
+    writeDiagnosis(llvm::outs(), *diagnosis);
+  }
   return llvm::any_of(diagnosis->problems, [](const auto& problem) { return problem.isError; }) ? ExitStatus::Found
                                                                                                 : ExitStatus::Clean;
 }

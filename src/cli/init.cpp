@@ -1,10 +1,10 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "cli/subcommand.h"
-#include "commands/database.h"
+#include "build/database.h"
 #include "facts/targets.h"
 #include "project/location.h"
-#include "report/json.h"
+#include "support/json.h"
 #include "support/files.h"
 #include "support/staging.h"
 

@@ -1,9 +1,9 @@
-#include "check/check.h"
+#include "jobs/check/check.h"
 #include "cli/compile_options.h"
-#include "matrix/covering.h"
-#include "matrix/findings.h"
-#include "matrix/reports.h"
-#include "matrix/slurm.h"
+#include "jobs/matrix/covering.h"
+#include "jobs/matrix/findings.h"
+#include "report/matrix_report.h"
+#include "compile/slurm.h"
 #include "report/formats.h"
 
 namespace cuvet {

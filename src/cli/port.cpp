@@ -1,11 +1,11 @@
-#include "port/port.h"
+#include "jobs/port/port.h"
 
 #include "cli/compile_options.h"
 #include "cli/subcommand.h"
-#include "port/confirmation.h"
+#include "jobs/port/confirmation.h"
 #include "report/formats.h"
-#include "report/json.h"
 #include "support/files.h"
+#include "report/port_report.h"
 
 namespace cuvet {
 namespace {
@@ -18,24 +18,6 @@ struct Options {
   bool confirm = false;
 };
 
-void printText(const Porting& porting, const Options& options, SourceFiles& files) {
-  const Results& results = porting.results;
-  writeFindingsAsText(llvm::outs(), results, files);
-  llvm::outs() << fmt("Translated {0} in {1} for {2}; wrote {3} in {4}.\n",
-                      plural(porting.translated, options.request.compatHeader ? "name" : "place"),
-                      plural(results.files.size(), "file"), printable(results.targets.front().name),
-                      plural(porting.written, "file"), printable(options.request.output));
-  if (porting.needsNobody()) {
-    llvm::outs() << "Nothing needs a person: every file compiles for AMD, and each change keeps the meaning.\n";
-  } else if (!results.findings.empty()) {
-    llvm::outs() << fmt("For a person: {0} to make it build, and {1} to review.\n",
-                        plural(results.count(Severity::Error), "place"), results.count(Severity::Warning));
-  }
-  if (!results.unanalyzed.empty()) llvm::outs() << "The port is incomplete; see \"Not fully analysed\" above.\n";
-  for (const std::string& claim : porting.notShown) llvm::outs() << "Not shown: " << printable(claim) << ".\n";
-  for (const std::string& remark : results.remarks) llvm::outs() << "note: " << printable(remark) << "\n";
-}
-
 Expected<ExitStatus> run(const Options& options) {
   auto porting = portToHip(options.request);
   if (!porting) return porting.takeError();
@@ -46,15 +28,11 @@ Expected<ExitStatus> run(const Options& options) {
   }
   SourceFiles files;
   if (options.format == "json") {
-    llvm::json::Object document = resultsAsJson(porting->results, files);
-    document["translated"] = porting->translated;
-    document["written"] = porting->written;
-    document["not_shown"] = llvm::json::Array(llvm::map_range(porting->notShown, jsonText));
-    printJson(std::move(document));
+    printJson(toJsonDocument(*porting, files));
   } else if (options.format == "concise") {
     Format::all().at(options.format)(llvm::outs(), porting->results, files);
   } else {
-    printText(*porting, options, files);
+    writePorting(llvm::outs(), *porting, options.request, files);
   }
   return exitStatusFor(porting->results);
 }

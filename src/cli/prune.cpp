@@ -1,18 +1,12 @@
-#include "prune/prune.h"
+#include "jobs/prune/prune.h"
 
 #include "cli/subcommand.h"
-#include "report/formats.h"
-#include "report/json.h"
-#include "report/table.h"
 #include "support/files.h"
 #include "support/progress.h"
+#include "report/prune_report.h"
 
 namespace cuvet {
 namespace {
-
-namespace json = llvm::json;
-using prune::PruneNote;
-using prune::Pruning;
 
 struct Options {
   prune::PruneRequest request;
@@ -20,61 +14,6 @@ struct Options {
   bool fix = false;
   bool diff = false;
 };
-
-json::Array notesToJson(const std::vector<PruneNote>& notes) {
-  return json::Array(llvm::map_range(notes, [](const PruneNote& note) -> json::Value {
-    return json::Object{{"file", jsonText(displayPath(note.location.file))},
-                        {"line", note.location.line},
-                        {"kind", note.kind},
-                        {"message", jsonText(note.message)}};
-  }));
-}
-
-void printAsJson(const Pruning& pruning, bool fixed) {
-  json::Array offers;
-  for (const auto& [name, replacement] : pruning.offers)
-    offers.push_back(json::Object{{"macro", jsonText(name)}, {"replacement", jsonText(replacement)}});
-  json::Array skipped;
-  for (const auto& [file, reason] :
-       llvm::concat<const std::pair<std::string, std::string>>(pruning.skipped, pruning.refusals))
-    skipped.push_back(json::Object{{"file", jsonText(displayPath(file))}, {"reason", jsonText(reason)}});
-  printJson(json::Object{{"changes", notesToJson(pruning.changes)},
-                         {"kept", notesToJson(pruning.kept)},
-                         {"offers", std::move(offers)},
-                         {"unanalyzed", std::move(skipped)},
-                         {"fixed", fixed},
-                         {"remarks", json::Array(llvm::map_range(pruning.remarks, jsonText))}});
-}
-
-void printAsText(llvm::raw_ostream& out, const Pruning& pruning, const Options& options, bool fixed) {
-  const char* howToMake = pruning.assumedTarget.empty() ? "; --fix makes them" : "; --fix with a --target makes them";
-  std::set<StringRef> files;
-  for (const PruneNote& note : pruning.changes) {
-    files.insert(note.location.file);
-    if (!options.diff)
-      out << fmt("{0}: {1}: {2}\n", describeLocation(note.location), styled(note.kind, Style::Green),
-                 printable(note.message));
-  }
-  for (const PruneNote& note : pruning.kept)
-    out << fmt("{0}: {1}: {2}\n", describeLocation(note.location), styled("kept " + note.kind, Style::Yellow),
-               printable(note.message));
-  for (const auto& [file, reason] : pruning.skipped)
-    out << fmt("{0}: {1}: {2}\n", printable(displayPath(file)), styled("left alone", Style::Yellow), printable(reason));
-  for (const auto& [file, reason] : pruning.refusals) out << printable(reason) << "\n";
-  if (pruning.changes.empty()) {
-    out << fmt("Nothing to remove in {0}.\n", plural(pruning.fileCount, "file"));
-  } else {
-    out << fmt("{0} in {1} of {2}{3}.\n", plural(pruning.changes.size(), "change"), files.size(),
-               plural(pruning.fileCount, "file"), fixed ? " made" : howToMake);
-  }
-  Strings next = {"cuvet", "prune", "--fix"};
-  for (const auto& [name, replacement] : pruning.offers)
-    llvm::append_values(next, "--retire", fmt("{0}={1}", name, replacement));
-  if (!pruning.offers.empty())
-    out << "That leaves macros with one trivial definition. To inline and delete them, then run:\n  "
-        << printable(shellQuoted(next)) << "\n";
-  for (const std::string& remark : pruning.remarks) out << "note: " << printable(remark) << "\n";
-}
 
 Expected<ExitStatus> run(const Options& options) {
   auto pruning = prune::planPruning(options.request);
@@ -98,10 +37,12 @@ Expected<ExitStatus> run(const Options& options) {
     if (Error error = pruning->transaction.commit()) return error;
   }
   if (options.format == "json") {
-    printAsJson(*pruning, fixes);
+    printJson(toJsonDocument(*pruning, fixes));
   } else {
     llvm::outs() << *patch;
-    printAsText(options.diff ? llvm::errs() : llvm::outs(), *pruning, options, fixes);
+    llvm::raw_ostream& out = options.diff ? llvm::errs() : llvm::outs();
+    if (!options.diff) writeChanges(out, *pruning);
+    writePruningSummary(out, *pruning, fixes);
   }
   if (!options.fix && !pruning->changes.empty()) return ExitStatus::Found;
   const bool isComplete = !lacksFloor && pruning->skipped.empty() && pruning->refusals.empty();

@@ -1,6 +1,6 @@
 #include "cli/subcommand.h"
 
-#include "report/json.h"
+#include "support/json.h"
 
 namespace cuvet {
 

@@ -1,17 +1,9 @@
-#include "check/support_range.h"
+#include "jobs/check/support_range.h"
 #include "cli/subcommand.h"
-#include "report/formats.h"
-#include "report/json.h"
-#include "report/table.h"
-#include "support/files.h"
+#include "report/support_report.h"
 
 namespace cuvet {
 namespace {
-
-namespace json = llvm::json;
-using Obstacle = SupportRange::Obstacle;
-
-constexpr size_t kListLimit = 3;
 
 struct Options {
   Selection selection;
@@ -19,60 +11,15 @@ struct Options {
   std::string format;
 };
 
-json::Value obstacleToJson(const std::optional<Obstacle>& obstacle) {
-  if (!obstacle) return nullptr;
-  const auto describe = [](const Finding& one) -> json::Value {
-    return json::Object{{"rule", one.rule},
-                        {"file", jsonText(displayPath(one.location.file))},
-                        {"line", one.location.line},
-                        {"message", jsonText(one.message)}};
-  };
-  return json::Object{{"target", jsonText(obstacle->target)},
-                      {"errors", json::Array(llvm::map_range(obstacle->errors, describe))},
-                      {"unknown", jsonText(obstacle->unknown)}};
-}
-
-std::vector<Strings> tableOf(const std::vector<SupportRange>& ranges) {
-  std::vector<Strings> rows = {{"Toolchain", "No known fault on"}};
-  for (const SupportRange& range : ranges) {
-    const Strings& versions = range.versions;
-    rows.push_back({printable(range.title),
-                    versions.empty()
-                        ? "none"
-                        : printable(versions.front() + (versions.size() > 1 ? " to " + versions.back() : ""))});
-  }
-  return rows;
-}
-
-void printObstacle(const Obstacle& obstacle) {
-  llvm::outs() << "\n" << styled(printable(obstacle.target), Style::Bold);
-  if (obstacle.errors.empty()) llvm::outs() << " is unknown: " << printable(obstacle.unknown) << "\n";
-  if (!obstacle.errors.empty()) llvm::outs() << " is blocked by " << plural(obstacle.errors.size(), "error") << ":\n";
-  for (const Finding& error : ArrayRef(obstacle.errors).take_front(kListLimit))
-    llvm::outs() << fmt("  {0}: {1} [{2}]{3}\n", describeLocation(error.location), printable(error.message), error.rule,
-                        error.fix ? " (fixable)" : "");
-  if (obstacle.errors.size() > kListLimit) llvm::outs() << fmt("  and {0} more\n", obstacle.errors.size() - kListLimit);
-}
-
 Expected<ExitStatus> run(const Options& options) {
   auto ranges = findSupportRanges(options.selection, options.run);
   if (!ranges) return ranges.takeError();
   if (options.format == "json") {
-    json::Array entries;
-    for (const auto& [title, versions, older, newer] : *ranges)
-      entries.push_back(json::Object{{"title", jsonText(title)},
-                                     {"versions", versions},
-                                     {"older", obstacleToJson(older)},
-                                     {"newer", obstacleToJson(newer)}});
-    printJson(json::Object{{"ranges", std::move(entries)}});
+    printJson(toJsonDocument(*ranges));
   } else if (options.format == "markdown") {
-    writeMarkdownTable(llvm::outs(), tableOf(*ranges));
+    writeRangesAsMarkdown(llvm::outs(), *ranges);
   } else {
-    writeTable(llvm::outs(), tableOf(*ranges));
-    for (const SupportRange& range : *ranges) {
-      if (range.newer) printObstacle(*range.newer);
-      if (range.older) printObstacle(*range.older);
-    }
+    writeRanges(llvm::outs(), *ranges);
   }
   const auto isUnknown = [](const SupportRange& range) {
     return (range.newer && range.newer->errors.empty()) || (range.older && range.older->errors.empty());

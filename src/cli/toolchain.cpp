@@ -1,12 +1,12 @@
 #include "cli/subcommand.h"
 #include "project/location.h"
 #include "project/settings.h"
-#include "report/table.h"
 #include "support/progress.h"
 #include "toolchains/discover.h"
 #include "toolchains/install.h"
 #include "toolchains/packages.h"
 #include "toolchains/store.h"
+#include "report/toolchain_report.h"
 
 namespace cuvet {
 namespace {
@@ -16,30 +16,6 @@ struct Options {
   Strings libraries;
   std::string format;
 };
-
-void print(const std::vector<Toolchain>& toolchains, const Options& options) {
-  llvm::json::Array entries;
-  std::vector<Strings> rows = {{"Toolchain", "From", "Where"}};
-  for (const Toolchain& toolchain : toolchains) {
-    const bool headersOnly = toolchain.compiler.empty();
-    entries.push_back(llvm::json::Object{{"name", toolchain.name()},
-                                         {"root", toolchain.root},
-                                         {"compiler", headersOnly ? llvm::json::Value(nullptr) : toolchain.compiler},
-                                         {"include", toolchain.includeFolders},
-                                         {"origin", toolchain.origin},
-                                         {"managed", toolchain.managed},
-                                         {"libraries", toolchain.libraries}});
-    rows.push_back(
-        {toolchain.name(), toolchain.origin, headersOnly ? toolchain.root + " (headers only)" : toolchain.compiler});
-  }
-  if (options.format == "json") {
-    printJson(llvm::json::Object{{"toolchains", std::move(entries)}});
-  } else if (toolchains.empty()) {
-    llvm::outs() << "No toolchains found. `cuvet toolchain install cuda@12.9` installs one.\n";
-  } else {
-    writeTable(llvm::outs(), rows);
-  }
-}
 
 Expected<std::vector<Toolchain>> list() {
   auto settings = findSettings(".");
@@ -93,7 +69,11 @@ Action define(CLI::App& app) {
   return [=](const Strings&) -> Expected<ExitStatus> {
     auto toolchains = listing->parsed() ? list() : change(*options, install->parsed());
     if (!toolchains) return toolchains.takeError();
-    if (!remove->parsed() || options->format == "json") print(*toolchains, *options);
+    if (options->format == "json") {
+      printJson(toJsonDocument(*toolchains));
+    } else if (!remove->parsed()) {
+      writeToolchains(llvm::outs(), *toolchains);
+    }
     return ExitStatus::Clean;
   };
 }

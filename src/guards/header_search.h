@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "commands/command.h"
+#include "build/command.h"
 #include "facts/family.h"
-#include "guards/source_file.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 

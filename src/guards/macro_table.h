@@ -4,7 +4,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
-#include "guards/condition.h"
+#include "source/condition.h"
 #include "guards/visibility.h"
 
 namespace cuvet {

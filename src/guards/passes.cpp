@@ -1,6 +1,6 @@
 #include "guards/passes.h"
 
-#include "commands/plain_pass.h"
+#include "build/plain_pass.h"
 #include "facts/limits.h"
 
 namespace cuvet {

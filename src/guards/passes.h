@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "commands/command.h"
+#include "build/command.h"
 #include "facts/family.h"
 #include "model/index_set.h"
 #include "model/target.h"

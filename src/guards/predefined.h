@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "guards/condition.h"
+#include "source/condition.h"
 #include "guards/passes.h"
 
 namespace cuvet {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "guards/tokens.h"
+#include "source/tokens.h"
 
 namespace cuvet {
 

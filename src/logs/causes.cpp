@@ -2,9 +2,9 @@
 
 #include <re2/re2.h>
 
-#include "commands/command.h"
+#include "source/language.h"
 #include "facts/knowledge.h"
-#include "guards/source_file.h"
+#include "source/source_file.h"
 #include "support/files.h"
 
 namespace cuvet {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include "support/files.h"
 
 namespace cuvet {
 
@@ -9,6 +10,11 @@ StringRef spelling(Severity severity) { return std::array{"error", "warning", "n
 
 StringRef spelling(Evidence evidence) {
   return std::array{"compiled", "derived", "reported"}[static_cast<size_t>(evidence)];
+}
+
+std::string describeLocation(const Location& location) {
+  const std::string file = printable(displayPath(location.file));
+  return location.line == 0 ? file : fmt("{0}:{1}:{2}", file, location.line, location.column);
 }
 
 std::vector<Location> Finding::places() const {

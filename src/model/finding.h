@@ -29,6 +29,9 @@ struct Location {
   auto operator<=>(const Location&) const = default;
 };
 
+/// "src/a.cu:12:3", or the file alone where there is no line.
+std::string describeLocation(const Location& location);
+
 /// Offsets count bytes of the file's text as UTF-8 with no byte-order mark.
 struct Edit {
   std::string file;

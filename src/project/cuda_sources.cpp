@@ -6,7 +6,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include "commands/command.h"
+#include "build/command.h"
 #include "support/files.h"
 
 namespace cuvet {

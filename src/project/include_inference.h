@@ -1,6 +1,6 @@
 #pragma once
 
-#include "guards/source_file.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 

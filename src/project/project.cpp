@@ -3,8 +3,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include "commands/command_line.h"
-#include "commands/database.h"
+#include "build/command_line.h"
+#include "build/database.h"
 #include "facts/targets.h"
 #include "project/cuda_sources.h"
 #include "project/include_inference.h"

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "commands/command.h"
-#include "guards/source_file.h"
+#include "build/command.h"
+#include "source/source_file.h"
 #include "model/ledger.h"
 #include "project/settings.h"
 

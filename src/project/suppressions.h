@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "guards/source_file.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "project/patch.h"
+#include "source/patch.h"
 #include "support/files.h"
 #include "support/staging.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "guards/source_file.h"
-#include "project/edits.h"
+#include "source/source_file.h"
+#include "source/edits.h"
 
 namespace cuvet {
 

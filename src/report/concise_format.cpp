@@ -1,5 +1,5 @@
 #include "report/formats.h"
-#include "report/target_names.h"
+#include "facts/target_names.h"
 #include "support/files.h"
 
 namespace cuvet {

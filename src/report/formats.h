@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "guards/source_file.h"
+#include "source/source_file.h"
 #include "model/results.h"
 
 namespace cuvet {
@@ -24,11 +24,6 @@ struct Format {
   }
 };
 
-/// "src/a.cu:12:3", or the file alone where there is no line.
-std::string describeLocation(const Location& location);
-
-/// Without its line end; empty if there is no such line.
-std::string sourceLine(const Location& location, SourceFiles& files);
 /// "`clockRate` was removed (CUDA 13.0+)".
 std::string messageWithTargets(const Finding& finding, const Results& results);
 /// The targets in runs of releases that have the same verdict and number of errors, each with its name.

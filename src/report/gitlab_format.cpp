@@ -1,6 +1,6 @@
-#include "report/fingerprints.h"
+#include "project/fingerprints.h"
 #include "report/formats.h"
-#include "report/json.h"
+#include "support/json.h"
 
 namespace cuvet {
 namespace {

@@ -1,10 +1,10 @@
 #include <re2/re2.h>
 
 #include "facts/knowledge.h"
-#include "project/edits.h"
+#include "source/edits.h"
 #include "report/formats.h"
-#include "report/json.h"
-#include "report/target_names.h"
+#include "support/json.h"
+#include "facts/target_names.h"
 #include "support/embedded.h"
 #include "support/files.h"
 
@@ -44,7 +44,7 @@ json::Array fixLines(const Fix& fix, SourceFiles& files) {
 }
 
 json::Value findingOf(const Finding& finding, const Results& results, SourceFiles& files) {
-  const std::string whole = sourceLine(finding.location, files);
+  const std::string whole = files.lineAt(finding.location);
   const StringRef before = StringRef(whole).take_front(std::max(finding.location.column, 1U) - 1);
   const StringRef rest = StringRef(whole).drop_front(before.size()).take_front(kLineLimit);
   const StringRef marked = rest.take_front(finding.location.length);

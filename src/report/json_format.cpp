@@ -1,5 +1,5 @@
 #include "report/formats.h"
-#include "report/json.h"
+#include "support/json.h"
 #include "support/files.h"
 
 namespace cuvet {

@@ -1,6 +1,6 @@
 #include "report/formats.h"
 #include "report/table.h"
-#include "report/target_names.h"
+#include "facts/target_names.h"
 #include "support/files.h"
 
 namespace cuvet {

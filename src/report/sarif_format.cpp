@@ -1,7 +1,7 @@
 #include "facts/knowledge.h"
-#include "report/fingerprints.h"
+#include "project/fingerprints.h"
 #include "report/formats.h"
-#include "report/json.h"
+#include "support/json.h"
 #include "support/files.h"
 #include "support/version.h"
 
@@ -67,7 +67,7 @@ class Writer {
   }
 
   size_t columnOf(const Location& place) {
-    const std::string line = sourceLine(place, files_);
+    const std::string line = files_.lineAt(place);
     return 1 + llvm::count_if(StringRef(line).take_front(std::max(place.column, 1U) - 1),
                               [](char byte) { return (byte & 0xC0) != 0x80; });
   }

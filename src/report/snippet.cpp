@@ -4,22 +4,9 @@
 
 namespace cuvet {
 
-std::string describeLocation(const Location& location) {
-  const std::string file = printable(displayPath(location.file));
-  return location.line == 0 ? file : fmt("{0}:{1}:{2}", file, location.line, location.column);
-}
-
-std::string sourceLine(const Location& location, SourceFiles& files) {
-  if (location.line == 0) return "";
-  auto file = files.get(location.file);
-  if (file) return file->line(location.line).str();
-  llvm::consumeError(file.takeError());
-  return "";
-}
-
 std::string snippetFor(const Location& location, SourceFiles& files) {
   constexpr size_t kContext = 70;
-  const std::string text = sourceLine(location, files);
+  const std::string text = files.lineAt(location);
   if (text.empty()) return "";
   const StringRef line = text;
   const StringRef before = line.take_front(location.column - 1);

@@ -1,7 +1,7 @@
 #include "report/formats.h"
-#include "report/json.h"
+#include "support/json.h"
 #include "report/table.h"
-#include "report/target_names.h"
+#include "facts/target_names.h"
 
 namespace cuvet {
 

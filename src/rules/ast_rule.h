@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/availability.h"
+#include "parse/availability.h"
 #include "rules/rule.h"
 
 namespace cuvet {

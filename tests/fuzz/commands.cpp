@@ -1,4 +1,4 @@
-#include "commands/command_line.h"
+#include "build/command_line.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {

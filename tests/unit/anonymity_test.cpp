@@ -1,4 +1,4 @@
-#include "doctor/anonymity.h"
+#include "jobs/doctor/anonymity.h"
 
 #include <random>
 

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "commands/command_line.h"
-#include "commands/nvcc_options.h"
+#include "build/command_line.h"
+#include "build/nvcc_options.h"
 #include "facts/family.h"
 
 namespace cuvet {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "project/offset_map.h"
+#include "source/offset_map.h"
 #include "project/transaction.h"
 #include "support/files.h"
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "matrix/bisection.h"
+#include "jobs/bisect/bisection.h"
 
 namespace cuvet {
 namespace {

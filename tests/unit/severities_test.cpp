@@ -1,4 +1,4 @@
-#include "frontend/severities.h"
+#include "parse/severities.h"
 
 #include <clang/Basic/AllDiagnostics.h>
 #include <gtest/gtest.h>

@@ -1,10 +1,10 @@
-#include "commands/shell.h"
+#include "build/shell.h"
 
 #include <random>
 
 #include <gtest/gtest.h>
 
-#include "commands/database.h"
+#include "build/database.h"
 #include "support/files.h"
 #include "support/process.h"
 

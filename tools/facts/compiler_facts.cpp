@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "commands/nvcc_options.h"
+#include "build/nvcc_options.h"
 #include "reading.h"
 #include "support/files.h"
 #include "support/process.h"

@@ -5,8 +5,8 @@
 #include <clang/AST/DeclTemplate.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "frontend/signature.h"
-#include "frontend/spaces.h"
+#include "parse/signature.h"
+#include "parse/spaces.h"
 
 namespace cuvet {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
-#include "guards/tokens.h"
+#include "source/tokens.h"
 
 namespace cuvet {
 

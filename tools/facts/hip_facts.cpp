@@ -3,12 +3,12 @@
 #include <llvm/ADT/StringSet.h>
 #include <re2/re2.h>
 
-#include "commands/command.h"
+#include "build/command.h"
 #include "facts/embedded_toml.h"
 #include "facts/family.h"
 #include "facts/hip.h"
-#include "frontend/dialect.h"
-#include "guards/source_file.h"
+#include "parse/dialect.h"
+#include "source/source_file.h"
 #include "hip_calls.h"
 #include "identifiers.h"
 #include "support/files.h"

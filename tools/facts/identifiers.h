@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "frontend/dialect.h"
+#include "parse/dialect.h"
 
 namespace cuvet {
 

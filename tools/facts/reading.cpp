@@ -7,7 +7,7 @@
 #include <clang/Lex/Preprocessor.h>
 
 #include "declarations.h"
-#include "guards/condition.h"
+#include "source/condition.h"
 
 namespace cuvet {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <tuple>
 
-#include "frontend/dialect.h"
+#include "parse/dialect.h"
 
 namespace cuvet {
 

@@ -3,7 +3,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 
-#include "frontend/dialect.h"
+#include "parse/dialect.h"
 #include "support/files.h"
 
 namespace cuvet {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "frontend/severities.h"
+#include "parse/severities.h"
 #include "probing.h"
 
 namespace cuvet {

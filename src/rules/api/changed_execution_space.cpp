@@ -1,5 +1,5 @@
 #include "facts/limits.h"
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/api/advice.h"
 
 namespace cuvet {

@@ -1,6 +1,6 @@
 #include "rules/api/header_left_out.h"
 
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/editor.h"
 
 namespace cuvet {

@@ -1,6 +1,6 @@
 #include "rules/api/property_read.h"
 
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 
 namespace cuvet {
 namespace {

@@ -1,7 +1,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 
 #include "facts/limits.h"
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/ast_rule.h"
 
 namespace cuvet {

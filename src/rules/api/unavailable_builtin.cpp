@@ -1,5 +1,5 @@
 #include "facts/constructs.h"
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/ast_rule.h"
 
 namespace cuvet {

@@ -1,6 +1,6 @@
 #include "rules/arch/ptx_faults.h"
 
-#include "commands/plain_pass.h"
+#include "build/plain_pass.h"
 
 namespace cuvet {
 

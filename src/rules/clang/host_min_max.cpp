@@ -1,4 +1,4 @@
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/editor.h"
 
 namespace cuvet {

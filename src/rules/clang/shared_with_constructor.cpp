@@ -1,5 +1,5 @@
-#include "frontend/spaces.h"
-#include "frontend/usage.h"
+#include "parse/spaces.h"
+#include "parse/usage.h"
 #include "rules/empty_constructors.h"
 
 namespace cuvet {

@@ -1,5 +1,5 @@
-#include "commands/nvcc_options.h"
-#include "commands/nvcc_values.h"
+#include "build/nvcc_options.h"
+#include "build/nvcc_values.h"
 #include "facts/limits.h"
 #include "rules/flags/host_flag.h"
 #include "rules/rule.h"

@@ -1,6 +1,6 @@
 #include <clang/AST/ASTLambda.h>
 
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/editor.h"
 
 namespace cuvet {

@@ -1,6 +1,6 @@
 #include <clang/Basic/DiagnosticSema.h>
 
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/clang/strictness.h"
 
 namespace cuvet {

@@ -1,6 +1,6 @@
 #include <clang/AST/ASTLambda.h>
 
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/flag_advice.h"
 #include "rules/nvcc/crossing_calls.h"
 

@@ -2,7 +2,7 @@
 
 #include <clang/AST/ASTLambda.h>
 
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 
 namespace cuvet {
 namespace {

@@ -1,5 +1,5 @@
-#include "frontend/diagnostics.h"
-#include "frontend/extended_lambdas.h"
+#include "parse/diagnostics.h"
+#include "parse/extended_lambdas.h"
 #include "rules/ast_rule.h"
 
 namespace cuvet {

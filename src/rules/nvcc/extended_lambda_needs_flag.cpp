@@ -1,4 +1,4 @@
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/ast_rule.h"
 #include "rules/flag_advice.h"
 

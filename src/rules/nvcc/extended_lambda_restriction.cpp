@@ -1,7 +1,7 @@
 #include <clang/AST/ASTLambda.h>
 
-#include "frontend/extended_lambdas.h"
-#include "frontend/spaces.h"
+#include "parse/extended_lambdas.h"
+#include "parse/spaces.h"
 #include "rules/ast_rule.h"
 
 namespace cuvet {

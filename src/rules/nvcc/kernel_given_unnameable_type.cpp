@@ -1,5 +1,5 @@
-#include "frontend/extended_lambdas.h"
-#include "frontend/spaces.h"
+#include "parse/extended_lambdas.h"
+#include "parse/spaces.h"
 #include "rules/constructs.h"
 
 namespace cuvet {

@@ -1,4 +1,4 @@
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/nvcc/whole_program.h"
 
 namespace cuvet {

@@ -1,4 +1,4 @@
-#include "frontend/spaces.h"
+#include "parse/spaces.h"
 #include "rules/constructs.h"
 
 namespace cuvet {

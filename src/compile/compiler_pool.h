@@ -1,0 +1,61 @@
+#pragma once
+
+#include <vector>
+
+#include "compile/cell.h"
+#include "compile/real_command.h"
+#include "project/traced_unit.h"
+#include "support/cache.h"
+#include "support/workers.h"
+
+namespace cuvet {
+
+struct CompileOptions {
+  WorkerLimits limits{0, 900};
+  bool useCache = true;
+  bool offline = false;
+  Depth depth = Depth::Full;
+};
+
+struct CellRequest {
+  const Unit* unit = nullptr;
+  size_t target = 0;
+};
+
+/// Compiles a project's files on real toolchains, in parallel and through the cache.
+class CompilerPool {
+ public:
+  static Expected<std::unique_ptr<CompilerPool>> create(Project& project, const CompileOptions& options);
+
+  /// Every file that has to do with CUDA on every target, in a stable order.
+  std::vector<CellRequest> allCells();
+  /// One cell for each request, in order.
+  std::vector<Cell> compile(ArrayRef<CellRequest> requests);
+  /// Installs what the requests need, and compiles nothing.
+  void prepare(ArrayRef<CellRequest> requests);
+
+  CompilerPool(Project& project, const CompileOptions& options, Strings systemFolders);
+
+ private:
+  struct Plan {
+    Cell cell;
+    std::vector<Strings> commands;
+    std::string key;
+    Strings projectFiles;
+    bool preprocessesWithGcc = false;
+  };
+
+  std::vector<Plan> plan(ArrayRef<CellRequest> requests);
+  bool isStillValid(const llvm::json::Object& inputs);
+  const std::string& digestOf(StringRef path);
+  void record(Plan& plan, const llvm::json::Object& outcome, bool cached);
+
+  Project& project_;
+  CompileOptions options_;
+  MachineHeaders machine_;
+  Toolsets toolsets_;
+  Cache cache_;
+  llvm::StringMap<std::string> digests_;
+};
+
+}  // namespace cuvet

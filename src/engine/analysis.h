@@ -1,0 +1,48 @@
+#pragma once
+
+#include "engine/kinship.h"
+#include "engine/parse_error.h"
+#include "parse/built_preamble.h"
+#include "parse/dialect.h"
+#include "parse/meaning.h"
+#include "guards/trace.h"
+#include "model/ledger.h"
+
+namespace cuvet {
+
+/// What an edit is to be held against, beside the ledger.
+enum class Detail : uint8_t { None, Errors, Meaning };
+
+/// The ledger of one unit.
+struct Analysis : Ledger {
+  /// These are not in the ledger until they have been held against those of other parses.
+  std::vector<ParseError> errors;
+  Kinship kinship;
+  /// From Detail::Errors on: the errors that are put down to a missing header.
+  std::vector<Unanalyzed> laterErrors;
+  /// With Detail::Meaning: one for each parse.
+  std::vector<Meaning> meanings;
+};
+
+llvm::json::Value toJSON(const Analysis& analysis);
+bool fromJSON(const llvm::json::Value& value, Analysis& analysis, llvm::json::Path path);
+
+/// Which passes of a unit an analysis is for.
+struct Assignment {
+  /// Whether every class of passes is parsed, or only enough of them to read each arm.
+  bool parsesEveryClass = true;
+  /// If there are any, the analysis is one parse, of `pass`, that speaks for these alone.
+  PassSet members;
+  size_t pass = 0;
+  /// Passes that get no parse of their own, and are taken to have its errors wherever they read the same line.
+  PassSet bystanders;
+  /// Included before the first line, so that a fault which is known does not derail the parse.
+  Strings suppliedHeaders;
+  Detail detail = Detail::None;
+};
+
+/// Runs every rule on one source file, in one environment. `preamble` may be null.
+Expected<Analysis> analyse(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble,
+                           const Assignment& assignment);
+
+}  // namespace cuvet

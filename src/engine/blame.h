@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/parse_error.h"
+#include "rules/ast_rule.h"
+
+namespace cuvet {
+
+/// Whether the error, or one of its notes, lies in the project's code.
+bool concernsProject(const ParsedUnit& unit, const ClangDiagnostic& error);
+
+ParseError::Party partyTo(const ParsedUnit& unit, const ClangDiagnostic& error);
+
+/// The finding that the error is, should another target's parse not show it. `followsAnother` says that an earlier
+/// error of the parse may have caused it.
+std::optional<Finding> findingFor(const AstContext& context, const ClangDiagnostic& error, bool followsAnother);
+
+/// The error's message, after its place if that lies in a library's header.
+std::string describeError(const ParsedUnit& unit, const ClangDiagnostic& error);
+
+}  // namespace cuvet

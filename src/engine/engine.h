@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/environments.h"
+#include "engine/scheduler.h"
+
+namespace cuvet {
+
+struct UnitResult {
+  const Unit* unit = nullptr;
+  Analysis analysis;
+  /// The project's files that it reads.
+  std::vector<const SourceFile*> files;
+  /// Why it was not analysed, where it need not be.
+  std::optional<Explainer> skipped;
+  /// Whether the analysis did not come to an end.
+  bool hasFailed = false;
+  /// The targets that were parsed with their release's headers, or with ones that declare the same for this unit.
+  TargetSet judgedByHeaders;
+  std::vector<const Environment*> environments;
+};
+
+/// Analyses units in their targets' environments. It keeps what it has read, so that edits can be tried cheaply.
+class Engine {
+ public:
+  /// `options` must outlive it.
+  static Expected<std::unique_ptr<Engine>> create(const Project& project, const RunOptions& options);
+
+  /// Is given what the first environment showed, if others have yet to be downloaded.
+  using Preview = llvm::function_ref<void(std::vector<UnitResult>)>;
+
+  /// The units' own ledgers, in order, before any policy, suppression or baseline.
+  Expected<std::vector<UnitResult>> analyse(Project& project, ArrayRef<const Unit*> units, Purpose purpose,
+                                            Preview preview = nullptr);
+
+  const RunOptions& options() const { return options_; }
+  /// The environment in which every unit is read first.
+  const Environment& firstEnvironment() const { return *first_; }
+  const Environments& environments() const { return environments_; }
+
+ private:
+  struct Inquiry;
+  using Inquiries = std::deque<Inquiry>;
+
+  Engine(const Project& project, const RunOptions& options);
+
+  static std::set<EnvironmentKey> keysDueIn(const Inquiries& inquiries);
+  static std::vector<UnitResult> firstResultsOf(const Inquiries& inquiries);
+
+  Inquiries open(Project& project, llvm::MutableArrayRef<UnitResult> results, Purpose purpose) const;
+  Error runFirstJobs(Project& project, Inquiries& inquiries, Purpose purpose);
+  Error runCohorts(Project& project, Inquiries& inquiries, Purpose purpose);
+  Error runWitnesses(Project& project, Inquiries& inquiries, Purpose purpose);
+  void close(Inquiry& inquiry) const;
+
+  const RunOptions& options_;
+  EnvironmentKey firstKey_;
+  Environments environments_;
+  const Environment* first_ = nullptr;
+  Scheduler scheduler_;
+  /// Targets that show whether an error is one release's alone, where all of the user's have it.
+  std::vector<Target> witnesses_;
+};
+
+}  // namespace cuvet

@@ -1,0 +1,220 @@
+#include "engine/error_judge.h"
+
+#include "engine/planner.h"
+
+namespace cuvet {
+namespace {
+
+using Party = ParseError::Party;
+
+std::pair<std::string, unsigned> lineOf(const Location& place) { return {place.file, place.line}; }
+
+std::pair<std::string, unsigned> lineOf(const ParseError& error) {
+  return lineOf(error.finding ? error.finding->location : error.entry.place);
+}
+
+/// Each parse that reads a line explains its error anew.
+void mergeRepeats(std::vector<Explained>& entries) {
+  std::map<std::tuple<Explainer, Location, std::string>, size_t> positions;
+  std::vector<Explained> merged;
+  for (Explained& entry : entries) {
+    const auto [position, isNew] = positions.try_emplace({entry.explainer, entry.place, entry.subject}, merged.size());
+    if (isNew) {
+      merged.push_back(std::move(entry));
+    } else {
+      merged[position->second].targets |= entry.targets;
+    }
+  }
+  entries = std::move(merged);
+}
+
+}  // namespace
+
+ErrorJudge::ErrorJudge(const Job& first, ArrayRef<Job> further)
+    : subject_(*first.subject),
+      windows_(subject_.targetsWhere([](const Target& target) { return target.windows; })),
+      native_(subject_.targetsWhere([](const Target& target) {
+        return (target.isNvcc() || target.compiler == Compiler::Clang) && !target.windows && !target.aarch64;
+      })),
+      merged_(first.analysis),
+      firstFindings_(merged_.findings.size()) {
+  TargetSet parsedFurther;
+  TargetSet parsedElsewhere;
+  for (const Job& job : further) {
+    parsedFurther |= job.targets();
+    if (job.environment != first.environment || job.standard != first.standard) parsedElsewhere |= job.targets();
+  }
+  addFirst(first, needsEveryParse(first) ? parsedElsewhere : TargetSet());
+  for (const Job& job : further) addFurther(job);
+  dropWhatRulesReport();
+  listWitnesses(parsedFurther);
+}
+
+void ErrorJudge::explain(Explainer explainer, const Unanalyzed& entry, const TargetSet& targets) {
+  if (!targets.empty()) merged_.explained.push_back({explainer, entry.file, entry.place, entry.reason, targets});
+}
+
+void ErrorJudge::addFirst(const Job& first, const TargetSet& superseded) {
+  for (ParseError& error : std::exchange(merged_.errors, {})) {
+    // No environment has the libraries of Windows, so none can refute such an error there.
+    const TargetSet refuted =
+        error.entry.targets & (error.party == Party::Library ? superseded - windows_ : superseded);
+    explain(Explainer::OtherEnvironment, error.entry, refuted);
+    error.entry.targets -= refuted;
+    sightings_.push_back({std::move(error), &first});
+  }
+}
+
+void ErrorJudge::addFurther(const Job& job) {
+  llvm::append_range(merged_.parses, job.analysis.parses);
+  llvm::append_range(merged_.explained, job.analysis.explained);
+  for (Unanalyzed entry : job.analysis.unanalyzed) {
+    entry.targets &= job.targets();
+    if (!entry.targets.empty()) merged_.unanalyzed.push_back(std::move(entry));
+  }
+  addNewFindings(job);
+  for (ParseError error : job.analysis.errors) {
+    if (error.party == Party::Library) {
+      explain(Explainer::LinuxLibrary, error.entry, error.entry.targets & windows_);
+      error.entry.targets -= windows_;
+    }
+    sightings_.push_back({std::move(error), &job});
+  }
+}
+
+/// The rules speak for all targets in the first analysis. Here they see only what that could not instantiate.
+void ErrorJudge::addNewFindings(const Job& job) {
+  const auto keyOf = [](const Finding& finding) {
+    return std::pair(lineOf(finding.location), finding.severity == Severity::Error ? "" : finding.rule);
+  };
+  if (job.analysis.findings.empty()) return;
+  std::map<std::pair<Line, std::string>, TargetSet> known;
+  for (const Finding& finding : merged_.findings) known[keyOf(finding)] |= finding.targets;
+  for (Finding finding : job.analysis.findings) {
+    finding.targets -= known[keyOf(finding)];
+    finding.targets -= known[{lineOf(finding.location), ""}];
+    // A fix is held against the syntax trees of the first analysis.
+    finding.fix.reset();
+    if (!finding.targets.empty()) merged_.findings.push_back(std::move(finding));
+  }
+}
+
+std::set<ErrorJudge::Line> ErrorJudge::errorLinesOf(size_t target) const {
+  std::set<Line> lines;
+  for (const Sighting& sighting : sightings_) {
+    if (sighting.error.entry.targets.contains(target)) lines.insert(lineOf(sighting.error));
+  }
+  return lines;
+}
+
+void ErrorJudge::listWitnesses(const TargetSet& parsedFurther) {
+  if (sightings_.empty()) return;
+  TargetSet candidates = native_;
+  for (const Unanalyzed& entry : merged_.unanalyzed) candidates -= entry.targets;
+  for (const size_t target : candidates) {
+    Witness witness{subject_.targets[target].name, errorLinesOf(target), parsedFurther.contains(target)};
+    for (const Finding& finding : merged_.findings) {
+      if (finding.severity == Severity::Error && finding.targets.contains(target))
+        witness.faults.insert(lineOf(finding.location));
+    }
+    witnesses_.push_back(std::move(witness));
+  }
+}
+
+void ErrorJudge::addWitness(std::string name, ArrayRef<const Job*> jobs) {
+  Witness witness{std::move(name), {}, true};
+  for (const Job* job : jobs) {
+    if (!job->analysis.unanalyzed.empty()) return;
+    for (const ParseError& error : job->analysis.errors) witness.faults.insert(lineOf(error));
+    for (const Finding& finding : job->analysis.findings) {
+      if (finding.severity == Severity::Error) witness.faults.insert(lineOf(finding.location));
+    }
+  }
+  if (!jobs.empty()) witnesses_.push_back(std::move(witness));
+}
+
+bool ErrorJudge::targetsDisagree() const {
+  const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
+  if (llvm::any_of(ArrayRef(merged_.findings).drop_front(firstFindings_), isError)) return true;
+  const TargetSet compared = native_.empty() ? windows_ : native_;
+  if (sightings_.empty() || compared.empty()) return false;
+  const std::set<Line> lines = errorLinesOf(compared.first());
+  return llvm::any_of(compared, [&](size_t target) { return errorLinesOf(target) != lines; });
+}
+
+/// The targets that the parse saw as they would see themselves, as far as this error goes.
+TargetSet ErrorJudge::targetsProvenBy(const Sighting& sighting) const {
+  const auto& [error, job] = sighting;
+  if (!error.finding) return {};
+  const CompileCommand& command = subject_.unit.command;
+  TargetSet proven = error.entry.targets & subject_.targetsWhere([&](const Target& target) {
+    if (target.cuda != job->environment->release || target.compiler == Compiler::Dpcpp) return false;
+    return error.party != Party::Library || hasStandardLibraryOf(*job->environment, target, command);
+  });
+  // An arm for Windows, Arm or Clang may well use what only that system or compiler has.
+  const TargetSet plain = native_ & subject_.targetsWhere([](const Target& target) { return target.isNvcc(); });
+  const auto isShownOnPlain = [&](const Sighting& other) {
+    return other.error.entry.targets.intersects(plain) && lineOf(other.error) == lineOf(error);
+  };
+  if (error.party == Party::Nobody && llvm::none_of(sightings_, isShownOnPlain)) return {};
+  return proven;
+}
+
+const ErrorJudge::Witness* ErrorJudge::witnessAgainst(const Sighting& sighting) const {
+  const bool isFromFirst = sighting.job->assignment.members.empty();
+  const auto found = llvm::find_if(witnesses_, [&](const Witness& witness) {
+    return (isFromFirst || witness.hasFurtherParse) && !witness.faults.contains(lineOf(sighting.error));
+  });
+  return found == witnesses_.end() ? nullptr : &*found;
+}
+
+bool ErrorJudge::lacksWitness() const {
+  return llvm::any_of(sightings_, [&](const Sighting& sighting) {
+    const bool mayDiffer = sighting.error.party != Party::Nobody || subject_.hasTargetedArms;
+    return mayDiffer && witnessAgainst(sighting) == nullptr && !targetsProvenBy(sighting).empty();
+  });
+}
+
+/// A rule that reports an error at the very token has named that fault.
+void ErrorJudge::dropWhatRulesReport() {
+  std::map<Location, TargetSet> reported;
+  for (const Finding& finding : merged_.findings) {
+    if (finding.severity == Severity::Error) reported[finding.location] |= finding.targets;
+  }
+  for (Sighting& sighting : sightings_) {
+    Unanalyzed& entry = sighting.error.entry;
+    const TargetSet named = entry.targets & reported[entry.place];
+    explain(Explainer::Rule, entry, named);
+    entry.targets -= named;
+  }
+}
+
+Analysis ErrorJudge::finish() && {
+  // Each release words a library's error in its own way, so a line gets one finding with the first wording.
+  std::map<Line, size_t> positions;
+  for (const Sighting& sighting : sightings_) {
+    const std::optional<Finding>& finding = sighting.error.finding;
+    const Witness* witness = witnessAgainst(sighting);
+    const TargetSet failing = witness != nullptr ? targetsProvenBy(sighting) : TargetSet();
+    if (!finding || failing.empty()) continue;
+    const auto [position, isNew] = positions.try_emplace(lineOf(sighting.error), merged_.findings.size());
+    if (isNew) {
+      merged_.findings.push_back(*finding);
+      merged_.findings.back().help = fmt("{0} has no such error; {1}", witness->name, finding->help);
+    }
+    merged_.findings[position->second].targets |= failing;
+  }
+  for (Sighting& sighting : sightings_) {
+    Unanalyzed& entry = sighting.error.entry;
+    if (const auto position = positions.find(lineOf(sighting.error)); position != positions.end()) {
+      const TargetSet reported = entry.targets & merged_.findings[position->second].targets;
+      explain(Explainer::Rule, entry, reported);
+      entry.targets -= reported;
+    }
+    if (!entry.targets.empty()) merged_.unanalyzed.push_back(std::move(entry));
+  }
+  mergeRepeats(merged_.explained);
+  return std::move(merged_);
+}
+
+}  // namespace cuvet

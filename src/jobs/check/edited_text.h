@@ -1,0 +1,35 @@
+#pragma once
+
+#include "source/offset_map.h"
+#include "project/transaction.h"
+
+namespace cuvet {
+
+/// The project before and after an attempt, and which change each edit belongs to.
+class EditedText {
+ public:
+  /// What a place is known by on both sides: its new offset, or that of the edit in which it lies.
+  using Anchor = std::pair<std::string, unsigned>;
+
+  EditedText(SourceFiles& before, Attempt& attempt, ArrayRef<Change> changes);
+
+  SourceFiles& before() const { return before_; }
+  SourceFiles& after() const { return after_; }
+  const OffsetMap& mapOf(const std::string& file) const;
+  Anchor anchorOfOld(const Location& place) const;
+  Anchor anchorOfNew(const Location& place) const;
+  /// The edit that wrote this place of the new text, if one did.
+  const Edit* editAt(const Location& place) const;
+  const std::vector<size_t>& changesWith(const Edit& edit) const { return changesByEdit_.at(edit); }
+  /// The changes that edit a range of the old text, and those that edit any of some files.
+  std::vector<size_t> changesBetween(const std::string& file, unsigned begin, unsigned end) const;
+  std::vector<size_t> changesIn(ArrayRef<const SourceFile*> files) const;
+
+ private:
+  SourceFiles& before_;
+  SourceFiles& after_;
+  std::map<std::string, OffsetMap> maps_;
+  std::map<Edit, std::vector<size_t>> changesByEdit_;
+};
+
+}  // namespace cuvet

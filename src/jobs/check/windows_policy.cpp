@@ -1,0 +1,34 @@
+#include "jobs/check/windows_policy.h"
+
+#include "facts/knowledge.h"
+#include "support/files.h"
+
+namespace cuvet {
+
+bool WindowsPolicy::isBuildFolder(const std::string& folder) {
+  if (const auto known = buildFolders_.find(folder); known != buildFolders_.end()) return known->second;
+  const bool isBuild = !isWithin(project_.settings.root, folder) && !isFile(joinPath(folder, "CMakeLists.txt")) &&
+                       (isFile(joinPath(folder, "CMakeCache.txt")) || isBuildFolder(parentPath(folder)));
+  return buildFolders_[folder] = isBuild;
+}
+
+bool WindowsPolicy::isInGeneratedFile(const Finding& finding, const CompileCommand& command) {
+  return findKnowledge(finding.rule)->family == "msvc" && !command.writtenOnWindows &&
+         llvm::any_of(finding.places(), [&](const Location& place) { return isBuildFolder(parentPath(place.file)); });
+}
+
+void WindowsPolicy::allowForStandIn(Finding& finding, Ledger& ledger) {
+  if (finding.header.empty()) return;
+  if (!projectFiles_) projectFiles_ = listProjectFiles(project_.settings.root, project_.settings);
+  const std::string ending = "/" + finding.header;
+  const auto standIn = llvm::find_if(*projectFiles_, [&](StringRef path) { return path.ends_with(ending); });
+  if (standIn == projectFiles_->end()) return;
+  ledger.setAside(Explainer::StandInHeader, finding, finding.targets);
+  finding.severity = Severity::Warning;
+  // One flag mends every such include, so they are reported once.
+  finding.flag = "-I" + displayPath(StringRef(*standIn).drop_back(ending.size()));
+  finding.help =
+      fmt("if that build finds {0}, give its -I among those targets' flags in cuvet.toml", displayPath(*standIn));
+}
+
+}  // namespace cuvet

@@ -1,0 +1,52 @@
+#include "report/api_report.h"
+
+#include "facts/limits.h"
+#include "report/table.h"
+
+namespace cuvet {
+namespace {
+
+namespace json = llvm::json;
+
+json::Array releasesOf(ReleaseSet set) {
+  return json::Array(llvm::map_range(cudaFacts().versionsOf(set), std::mem_fn(&Version::str)));
+}
+
+json::Value orNull(const std::string& text) { return text.empty() ? json::Value(nullptr) : json::Value(text); }
+
+}  // namespace
+
+json::Object toJsonDocument(const ApiEntry& entry) {
+  json::Array forms;
+  for (const ApiEntry::Form& form : entry.forms) {
+    forms.push_back(json::Object{
+        {"declaration", form.declaration}, {"properties", form.properties}, {"releases", releasesOf(form.releases)}});
+  }
+  return json::Object{{"name", entry.name},
+                         {"found", !entry.releases.empty()},
+                         {"releases", releasesOf(entry.releases)},
+                         {"header", orNull(entry.header)},
+                         {"replacement", orNull(entry.replacement)},
+                         {"forms", std::move(forms)},
+                         {"suggestions", entry.suggestions}};
+}
+
+void writeApiEntry(llvm::raw_ostream& out, const ApiEntry& entry) {
+  if (entry.releases.empty()) {
+    out << fmt("No CUDA release from {0} to {1} has `{2}`.\n", cudaFacts().releases().front().str(),
+               cudaFacts().releases().back().str(), printable(entry.name));
+  } else {
+    out << styled(entry.name, Style::Bold) << "\n  in:       CUDA " << describeReleases(entry.releases) << "\n";
+    if (const ReleaseSet others = cudaFacts().all() - entry.releases; !others.empty())
+      out << "  not in:   CUDA " << describeReleases(others) << "\n";
+  }
+  if (!entry.header.empty()) out << "  header:   <" << entry.header << ">\n";
+  if (!entry.replacement.empty()) out << "  instead:  " << entry.replacement << "\n";
+  if (!entry.suggestions.empty()) out << "Did you mean " << joinProse(entry.suggestions, "or") << "?\n";
+  std::vector<Strings> rows = {{"Releases", "Declared as", ""}};
+  for (const ApiEntry::Form& form : entry.forms)
+    rows.push_back({describeReleases(form.releases), form.declaration, llvm::join(form.properties, ", ")});
+  if (!entry.forms.empty()) writeTable(out << "\n", rows, 2);
+}
+
+}  // namespace cuvet

@@ -1,0 +1,56 @@
+#include "report/doctor_report.h"
+
+#include "jobs/doctor/anonymity.h"
+#include "support/json.h"
+#include "report/table.h"
+
+namespace cuvet {
+
+namespace json = llvm::json;
+
+json::Object toJsonDocument(const Diagnosis& diagnosis) {
+  json::Object survey;
+  for (const auto& [key, value] : diagnosis.survey) survey[key] = jsonText(value);
+  json::Array problems;
+  for (const auto& [rule, message, help, isError] : diagnosis.problems) {
+    problems.push_back(json::Object{{"rule", rule.empty() ? json::Value(nullptr) : json::Value(rule)},
+                                    {"severity", isError ? "error" : "warning"},
+                                    {"message", jsonText(message)},
+                                    {"help", help}});
+  }
+  return json::Object{{"survey", std::move(survey)}, {"problems", std::move(problems)}};
+}
+
+void writeDiagnosis(llvm::raw_ostream& out, const Diagnosis& diagnosis) {
+  std::vector<Strings> rows = {{"This machine", ""}};
+  for (const auto& [key, value] : diagnosis.survey) rows.push_back({key, printable(value)});
+  if (!diagnosis.survey.contains("gpu.name")) rows.push_back({"gpu", "none, which building does not need"});
+  writeTable(out, rows);
+  for (const auto& [rule, message, help, isError] : diagnosis.problems) {
+    out << "\n"
+                 << styled((isError ? "error" : "warning") + (rule.empty() ? "" : fmt("[{0}]", rule)),
+                           isError ? Style::Red : Style::Yellow)
+                 << ": " << printable(message) << "\n  fix: " << help << "\n";
+  }
+  if (diagnosis.problems.empty()) out << "\nNo problems found.\n";
+}
+
+void writeDifferences(llvm::raw_ostream& out, const std::vector<Difference>& differences, StringRef firstPath, StringRef secondPath) {
+  if (differences.empty()) {
+    out << "Nothing that bears on a CUDA build differs.\n";
+    return;
+  }
+  std::vector<Strings> rows = {{"Setting", printable(anonymised(firstPath.str())), printable(anonymised(secondPath.str()))}};
+  for (const auto& [key, first, second] : differences)
+    rows.push_back({printable(key), first.empty() ? "-" : printable(first), second.empty() ? "-" : printable(second)});
+  writeTable(out, rows);
+}
+
+json::Object toJsonDocument(const std::vector<Difference>& differences) {
+  json::Array entries;
+  for (const auto& [key, first, second] : differences)
+    entries.push_back(json::Object{{"key", jsonText(key)}, {"first", jsonText(first)}, {"second", jsonText(second)}});
+  return json::Object{{"differences", std::move(entries)}};
+}
+
+}  // namespace cuvet

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include "support/text.h"
+
+namespace cuvet {
+
+enum class Language : uint8_t { Cuda, Cxx, C };
+
+/// By the file's extension; nothing for a file that is not a source.
+std::optional<Language> languageOf(StringRef path);
+bool isHeaderFile(StringRef path);
+
+}  // namespace cuvet
