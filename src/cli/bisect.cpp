@@ -1,5 +1,5 @@
-#include "jobs/check/check.h"
 #include "cli/compile_options.h"
+#include "jobs/check/check.h"
 #include "report/bisection_report.h"
 #include "support/files.h"
 

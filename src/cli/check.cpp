@@ -1,11 +1,11 @@
+#include "cli/compile_options.h"
 #include "jobs/check/baseline.h"
 #include "jobs/check/confirm.h"
 #include "jobs/check/fixing.h"
-#include "cli/compile_options.h"
 #include "project/changes.h"
 #include "report/formats.h"
-#include "support/json.h"
 #include "support/files.h"
+#include "support/json.h"
 #include "support/progress.h"
 
 namespace cuvet {

@@ -1,8 +1,8 @@
 #include "cli/subcommand.h"
 #include "jobs/compdb/clang_database.h"
 #include "project/location.h"
-#include "support/json.h"
 #include "support/files.h"
+#include "support/json.h"
 #include "support/progress.h"
 #include "support/staging.h"
 

@@ -1,11 +1,11 @@
 #include <llvm/Support/FileSystem.h>
 
-#include "cli/subcommand.h"
 #include "build/database.h"
+#include "cli/subcommand.h"
 #include "facts/targets.h"
 #include "project/location.h"
-#include "support/json.h"
 #include "support/files.h"
+#include "support/json.h"
 #include "support/staging.h"
 
 namespace cuvet {
@@ -53,8 +53,8 @@ Expected<ExitStatus> run(const Options& options) {
     return failure("cuvet.toml exists already; edit it, or replace it with --force");
   if (Error error = expandTargets(targets).takeError()) return error;
   std::string list;
-  for (const std::string& target : targets.empty() ? defaultTargets() : targets)
-    list += fmt("  {0},\n", tomlString(target));
+  const Strings chosen = targets.empty() ? defaultTargets() : targets;
+  for (const std::string& target : chosen) list += fmt("  {0},\n", tomlString(target));
   const auto database = findDatabase(absolutePath("."));
   Strings vendored;
   for (const char* folder : {"third_party", "thirdparty", "3rdparty", "external", "extern", "vendor"}) {

@@ -1,10 +1,10 @@
-#include "jobs/check/check.h"
 #include "cli/compile_options.h"
+#include "compile/slurm.h"
+#include "jobs/check/check.h"
 #include "jobs/matrix/covering.h"
 #include "jobs/matrix/findings.h"
-#include "report/matrix_report.h"
-#include "compile/slurm.h"
 #include "report/formats.h"
+#include "report/matrix_report.h"
 
 namespace cuvet {
 namespace {

@@ -4,8 +4,8 @@
 #include "cli/subcommand.h"
 #include "jobs/port/confirmation.h"
 #include "report/formats.h"
-#include "support/files.h"
 #include "report/port_report.h"
+#include "support/files.h"
 
 namespace cuvet {
 namespace {

@@ -1,9 +1,9 @@
 #include "jobs/prune/prune.h"
 
 #include "cli/subcommand.h"
+#include "report/prune_report.h"
 #include "support/files.h"
 #include "support/progress.h"
-#include "report/prune_report.h"
 
 namespace cuvet {
 namespace {

@@ -1,5 +1,5 @@
-#include "jobs/check/support_range.h"
 #include "cli/subcommand.h"
+#include "jobs/check/support_range.h"
 #include "report/support_report.h"
 
 namespace cuvet {

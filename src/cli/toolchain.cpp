@@ -1,12 +1,12 @@
 #include "cli/subcommand.h"
 #include "project/location.h"
 #include "project/settings.h"
+#include "report/toolchain_report.h"
 #include "support/progress.h"
 #include "toolchains/discover.h"
 #include "toolchains/install.h"
 #include "toolchains/packages.h"
 #include "toolchains/store.h"
-#include "report/toolchain_report.h"
 
 namespace cuvet {
 namespace {

@@ -141,8 +141,9 @@ std::vector<CellRequest> CompilerPool::allCells() {
   std::vector<CellRequest> requests;
   for (const Unit& unit : project_.units) {
     if (!unit.named && unit.command.language != Language::Cuda) {
-      const auto traced = llvm::expectedToOptional(traceUnit(project_, unit, machine_));
+      auto traced = llvm::expectedToOptional(traceUnit(project_, unit, machine_));
       if (traced && !concernsGpu(*(*traced)->trace)) continue;
+      if (traced) traces_[&unit] = std::move(*traced);
     }
     for (const size_t target : unit.targets) requests.push_back({&unit, target});
   }
@@ -152,12 +153,17 @@ std::vector<CellRequest> CompilerPool::allCells() {
   return requests;
 }
 
+Expected<std::unique_ptr<TracedUnit>> CompilerPool::takeTraceOf(const Unit& unit) {
+  if (auto kept = traces_.extract(&unit)) return std::move(kept.mapped());
+  return traceUnit(project_, unit, machine_);
+}
+
 std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> requests) {
   std::vector<Plan> plans(requests.size());
   llvm::MapVector<const Unit*, std::vector<size_t>> byUnit;
   for (const auto [index, request] : llvm::enumerate(requests)) byUnit[request.unit].push_back(index);
   for (const auto& [unit, indices] : byUnit) {
-    auto traced = traceUnit(project_, *unit, machine_);
+    auto traced = takeTraceOf(*unit);
     const std::string problem = traced ? "" : toString(traced.takeError());
     for (const size_t index : indices) {
       const Target& target = project_.targets[requests[index].target];

@@ -45,6 +45,7 @@ class CompilerPool {
     bool preprocessesWithGcc = false;
   };
 
+  Expected<std::unique_ptr<TracedUnit>> takeTraceOf(const Unit& unit);
   std::vector<Plan> plan(ArrayRef<CellRequest> requests);
   bool isStillValid(const llvm::json::Object& inputs);
   const std::string& digestOf(StringRef path);
@@ -56,6 +57,8 @@ class CompilerPool {
   Toolsets toolsets_;
   Cache cache_;
   llvm::StringMap<std::string> digests_;
+  /// Those that `allCells` made, until they are planned.
+  std::map<const Unit*, std::unique_ptr<TracedUnit>> traces_;
 };
 
 }  // namespace cuvet

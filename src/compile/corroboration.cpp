@@ -53,9 +53,10 @@ class Comparison {
   }
 
   bool matchesFlag(const Cell::Cause& error, bool hasSameRule) const {
-    const StringRef flag = StringRef(finding_.flag).ltrim("-_");
-    if (error.place.file.empty() && !flag.empty() && !flag.starts_with("+")) return hasWord(error.message, flag);
-    return hasSameRule;
+    const std::optional<FlagFault>& flag = finding_.flag;
+    if (!error.place.file.empty() || !flag || flag->isMissing()) return hasSameRule;
+    const StringRef word = StringRef(flag->words.front()).ltrim('-');
+    return word.empty() ? hasSameRule : hasWord(error.message, word);
   }
 
   const SourceFile* sourceOf(const Location& location) const {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "source/source_file.h"
 #include "compile/cell.h"
-#include "model/target.h"
 #include "logs/causes.h"
+#include "model/target.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 

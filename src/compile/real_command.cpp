@@ -84,8 +84,10 @@ class Writer {
       flags.push_back(forNvcc && !StringRef(flag).contains('"') ? withEscapedCommas(flag) : flag);
     }
     for (const std::string& folder : search_.projectFolders) flags.push_back("-I" + folder);
-    for (const std::string& folder : forNvcc ? Strings() : toolset_.toolkit.includeFolders) {
-      if (!folder.ends_with("/cccl") || !omitsCccl()) llvm::append_values(flags, "-isystem", folder);
+    if (!forNvcc) {
+      for (const std::string& folder : toolset_.toolkit.includeFolders) {
+        if (!folder.ends_with("/cccl") || !omitsCccl()) llvm::append_values(flags, "-isystem", folder);
+      }
     }
     for (const std::string& folder : search_.externalFolders) {
       if (!isFile(folder + "/cuda_runtime_api.h") || readsFrom(folder)) llvm::append_values(flags, "-isystem", folder);
@@ -165,7 +167,8 @@ class Writer {
     const bool wasForGcc = command_.usesNvcc || !StringRef(command_.compiler).contains("clang");
     Strings flags = flagsToHideOtherToolkits();
     if (flags.empty()) flags = flagsForMachinesLibraries();
-    for (const std::string& flag : command_.writtenOnWindows ? Strings() : command_.hostFlags) {
+    if (command_.writtenOnWindows) return flags;
+    for (const std::string& flag : command_.hostFlags) {
       const bool suits = flag == "-stdlib=libc++" ? usesLibcxx(command_, target_)
                                                   : forGcc == wasForGcc || RE2::FullMatch(flag, kPortable);
       if (suits && !RE2::FullMatch(flag, kMsvcs) && mayBePassed(flag)) flags.push_back(flag);

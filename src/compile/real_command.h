@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "guards/trace.h"
 #include "compile/toolset.h"
+#include "guards/trace.h"
 
 namespace cuvet {
 

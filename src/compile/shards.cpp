@@ -51,7 +51,8 @@ MatrixResults runShard(CompilerPool& pool, const Project& project, Shard shard) 
     if (position % shard.count == shard.index - 1) requests.push_back(request);
   }
   MatrixResults results{pool.compile(requests), shard, digest(plan)};
-  for (const Unanalyzed& entry : shard.index == 1 ? project.unreadable : std::vector<Unanalyzed>()) {
+  if (shard.index != 1) return results;
+  for (const Unanalyzed& entry : project.unreadable) {
     for (const size_t target : entry.targets)
       results.cells.push_back(
           {.target = project.targets[target].name, .file = displayPath(entry.file), .reason = entry.reason});
@@ -77,7 +78,8 @@ Expected<MatrixResults> mergeShards(ArrayRef<std::string> paths) {
       return failure("{0} and {1} are from runs with different files, targets or numbers of shards", paths.front(),
                      path);
     }
-    std::tie(merged.plan, count) = std::pair(saved->plan, saved->shard.count);
+    merged.plan = saved->plan;
+    count = saved->shard.count;
     llvm::append_range(merged.missingShards, saved->missingShards);
     if (const unsigned index = saved->shard.index; !shards.try_emplace(index, std::move(*saved)).second)
       return failure("shard {0}/{1} is given twice", index, count);

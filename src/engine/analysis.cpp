@@ -13,10 +13,10 @@
 #include "engine/error_book.h"
 #include "engine/quoted_edits.h"
 #include "engine/unread_arms.h"
+#include "guards/classes.h"
 #include "parse/diagnostics.h"
 #include "parse/preamble_effects.h"
 #include "parse/spaces.h"
-#include "guards/classes.h"
 #include "rules/editor.h"
 #include "support/files.h"
 #include "toolchains/packages.h"
@@ -42,10 +42,10 @@ DeviceTemplates deviceTemplatesIn(const AstContext& context) {
   return lines;
 }
 
-std::set<std::string> typesReplacedBy(const std::deque<Candidate>& candidates) {
+std::set<std::string> typesReplacedBy(const std::deque<ProposedFinding>& proposals) {
   std::set<std::string> types;
-  for (const Candidate& candidate : candidates) {
-    if (const auto& fix = candidate.finding.fix) types.insert(fix->replacedTypes.begin(), fix->replacedTypes.end());
+  for (const ProposedFinding& proposal : proposals) {
+    if (const auto& fix = proposal.finding.fix) types.insert(fix->replacedTypes.begin(), fix->replacedTypes.end());
   }
   return types;
 }
@@ -92,7 +92,7 @@ class Analyser {
 
  private:
   Error analyseAllPasses() {
-    for (const Candidate& candidate : source_.candidates) emit(candidate.finding, candidate.passes);
+    for (const ProposedFinding& proposal : source_.proposals) emit(proposal.finding, proposal.passes);
     listMissingIncludes();
     for (const PassSet& members : classes_.cover(native_)) {
       if (Error error = parseClass(members)) return error;
@@ -100,7 +100,7 @@ class Analyser {
     while (const auto pass = nextPassToParse()) {
       if (Error error = parseClass(classes_.of(*pass))) return error;
     }
-    for (Sighting& sighting : llvm::make_second_range(sightings_)) settle(sighting);
+    for (PendingFinding& pending : llvm::make_second_range(pending_)) settle(pending);
     listUnreadArms();
     book_.finish(passes_.all() - parsed_, analysis_);
     return Error::success();
@@ -108,13 +108,14 @@ class Analyser {
 
   Error analyseMembers() {
     if (Error error = parse(assignment_.members, assignment_.pass)) return error;
-    for (Sighting& sighting : llvm::make_second_range(sightings_))
-      emit(std::move(sighting.finding), sighting.confirmed);
+    for (PendingFinding& pending : llvm::make_second_range(pending_))
+      emit(std::move(pending.finding), pending.confirmed);
     book_.finish(assignment_.bystanders, analysis_);
     return Error::success();
   }
 
-  struct Sighting {
+  /// The proposals of all parses for one place, until each target that may have the fault has been parsed.
+  struct PendingFinding {
     Finding finding;
     PassSet confirmed;
     PassSet likely;
@@ -184,49 +185,49 @@ class Analyser {
     analysis_.findings.push_back(std::move(finding));
   }
 
-  void settle(Sighting& sighting) {
-    PassSet passes = sighting.confirmed;
-    if (sighting.needsProof()) {
-      book_.explain(Explainer::NotShown, sighting.finding.location, sighting.finding.message,
-                    sighting.likely - passes_.wholeTargets(sighting.confirmed));
+  void settle(PendingFinding& pending) {
+    PassSet passes = pending.confirmed;
+    if (pending.needsProof()) {
+      book_.explain(Explainer::NotShown, pending.finding.location, pending.finding.message,
+                    pending.likely - passes_.wholeTargets(pending.confirmed));
     } else {
-      passes |= sighting.likely - parsed_;
+      passes |= pending.likely - parsed_;
     }
-    emit(std::move(sighting.finding), passes);
+    emit(std::move(pending.finding), passes);
   }
 
-  Sighting& record(const Candidate& candidate, const PassSet& members) {
-    const Finding& finding = candidate.finding;
+  PendingFinding& record(const ProposedFinding& proposal, const PassSet& members) {
+    const Finding& finding = proposal.finding;
     const auto [entry, isNew] =
-        sightings_.try_emplace({finding.location, finding.rule, finding.severity, finding.message});
-    Sighting& sighting = entry->second;
-    if (isNew) sighting.finding = finding;
-    reconcileFixes(sighting.finding.fix, finding.fix);
-    sighting.confirmed |= candidate.passes & members;
-    sighting.likely |= candidate.passes;
-    return sighting;
+        pending_.try_emplace({finding.location, finding.rule, finding.severity, finding.message});
+    PendingFinding& pending = entry->second;
+    if (isNew) pending.finding = finding;
+    reconcileFixes(pending.finding.fix, finding.fix);
+    pending.confirmed |= proposal.passes & members;
+    pending.likely |= proposal.passes;
+    return pending;
   }
 
-  void recordCandidates(const AstContext& context, const PassSet& members) {
-    const auto isError = [](const Candidate& candidate) { return candidate.finding.severity == Severity::Error; };
+  void recordProposals(const AstContext& context, const PassSet& members) {
+    const auto isError = [](const ProposedFinding& proposal) { return proposal.finding.severity == Severity::Error; };
     const DeviceTemplates templates =
-        llvm::any_of(context.candidates, isError) ? deviceTemplatesIn(context) : DeviceTemplates();
-    for (const Candidate& candidate : context.candidates) {
-      const Location& place = candidate.finding.location;
-      record(candidate, members).mayNeedKernels |= templates.contains({place.file, place.line});
+        llvm::any_of(context.proposals, isError) ? deviceTemplatesIn(context) : DeviceTemplates();
+    for (const ProposedFinding& proposal : context.proposals) {
+      const Location& place = proposal.finding.location;
+      record(proposal, members).mayNeedKernels |= templates.contains({place.file, place.line});
     }
   }
 
   std::optional<size_t> nextPassToParse() const {
     const PassSet unparsed = passes_.all() - parsed_;
     if (parsesEveryClass_ && !unparsed.empty()) return unparsed.first();
-    for (const Sighting& sighting : llvm::make_second_range(sightings_)) {
-      if (!sighting.needsProof() || sighting.likely.isSubsetOf(parsed_)) continue;
+    for (const PendingFinding& pending : llvm::make_second_range(pending_)) {
+      if (!pending.needsProof() || pending.likely.isSubsetOf(parsed_)) continue;
       // Parse at most one pass of a target to confirm an error. A parse that skips kernel bodies cannot settle an
       // error inside one.
-      const PassSet& able = sighting.mayNeedKernels ? parsedWithKernels_ : parsed_;
-      const PassSet settled = passes_.wholeTargets(sighting.confirmed | (sighting.likely & able));
-      const PassSet open = sighting.likely - parsed_ - settled;
+      const PassSet& able = pending.mayNeedKernels ? parsedWithKernels_ : parsed_;
+      const PassSet settled = passes_.wholeTargets(pending.confirmed | (pending.likely & able));
+      const PassSet open = pending.likely - parsed_ - settled;
       if (!open.empty()) return open.first();
     }
     return book_.passInDoubt(parsed_);
@@ -259,9 +260,11 @@ class Analyser {
     context.runAstRules();
     dropDisputedFixes(context);
     demoteEditsOfQuotedTokens(context);
-    const std::vector<Account> accounts = accountForErrors(context, source_.candidates);
-    const auto isOpen = [&](const Account& one) { return !members.isSubsetOf(one.explained); };
-    const auto mayComeFromKernel = [&](const Account& one) { return isOpen(one) && !one.error.instantiations.empty(); };
+    const std::vector<AccountedError> accounts = accountForErrors(context, source_.proposals);
+    const auto isOpen = [&](const AccountedError& one) { return !members.isSubsetOf(one.explained); };
+    const auto mayComeFromKernel = [&](const AccountedError& one) {
+      return isOpen(one) && !one.error.instantiations.empty();
+    };
     if (request.instantiatesKernels && !membersWithoutKernels(members).empty() && !unit.kernelInstances.empty() &&
         llvm::any_of(accounts, mayComeFromKernel))
       return Outcome::Split;
@@ -284,14 +287,14 @@ class Analyser {
       preamble_ = nullptr;
     }
 
-    recordCandidates(context, members);
+    recordProposals(context, members);
     book_.add(context, accounts, members);
     analysis_.kinship.add(context);
     listHeadersThatClangMissed(unit, members);
     arms_.markRead(unit);
     analysis_.parses.push_back({passes_.command().file, describeParse(unit, members), passes_.targetsOf(members)});
     if (assignment_.detail == Detail::Meaning) {
-      analysis_.meanings.push_back(meaningOf(unit, context.nodes, typesReplacedBy(context.candidates)));
+      analysis_.meanings.push_back(meaningOf(unit, context.nodes, typesReplacedBy(context.proposals)));
       analysis_.meanings.back().passes.assign(members.begin(), members.end());
     }
     return Outcome::Recorded;
@@ -354,7 +357,7 @@ class Analyser {
   PassSet parsedWithKernels_;
   PassSet beyondLimit_;
   size_t parses_ = 0;
-  std::map<Key, Sighting> sightings_;
+  std::map<Key, PendingFinding> pending_;
   Analysis analysis_;
 };
 

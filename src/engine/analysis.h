@@ -1,12 +1,12 @@
 #pragma once
 
 #include "engine/kinship.h"
-#include "engine/parse_error.h"
+#include "engine/open_error.h"
+#include "guards/trace.h"
+#include "model/ledger.h"
 #include "parse/built_preamble.h"
 #include "parse/dialect.h"
 #include "parse/meaning.h"
-#include "guards/trace.h"
-#include "model/ledger.h"
 
 namespace cuvet {
 
@@ -16,7 +16,7 @@ enum class Detail : uint8_t { None, Errors, Meaning };
 /// The ledger of one unit.
 struct Analysis : Ledger {
   /// These are not in the ledger until they have been held against those of other parses.
-  std::vector<ParseError> errors;
+  std::vector<OpenError> errors;
   Kinship kinship;
   /// From Detail::Errors on: the errors that are put down to a missing header.
   std::vector<Unanalyzed> laterErrors;

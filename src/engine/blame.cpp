@@ -7,7 +7,7 @@ namespace cuvet {
 namespace {
 
 using Kind = ClangDiagnostic::Kind;
-using Party = ParseError::Party;
+using Party = OpenError::Party;
 
 constexpr size_t kFrameLimit = 4;
 
@@ -41,8 +41,9 @@ bool isInUnusedTemplate(const AstContext& context, SourceLocation location) {
     const clang::Stmt* body = function.doesThisDeclarationHaveABody() ? function.getBody() : nullptr;
     if (body == nullptr) return;
     const clang::CharSourceRange range = sources.getExpansionRange(body->getSourceRange());
-    if (sources.isPointWithin(place, range.getBegin(), range.getEnd()))
-      (function.isDependentContext() ? isInPattern : isInstantiated) = true;
+    if (!sources.isPointWithin(place, range.getBegin(), range.getEnd())) return;
+    isInPattern |= function.isDependentContext();
+    isInstantiated |= !function.isDependentContext();
   });
   return isInPattern && !isInstantiated;
 }

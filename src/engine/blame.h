@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/parse_error.h"
+#include "engine/open_error.h"
 #include "rules/ast_rule.h"
 
 namespace cuvet {
@@ -8,7 +8,7 @@ namespace cuvet {
 /// Whether the error, or one of its notes, lies in the project's code.
 bool concernsProject(const ParsedUnit& unit, const ClangDiagnostic& error);
 
-ParseError::Party partyTo(const ParsedUnit& unit, const ClangDiagnostic& error);
+OpenError::Party partyTo(const ParsedUnit& unit, const ClangDiagnostic& error);
 
 /// The finding that the error is, should another target's parse not show it. `followsAnother` says that an earlier
 /// error of the parse may have caused it.

@@ -3,8 +3,8 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 
 #include "facts/limits.h"
-#include "parse/dialect.h"
 #include "guards/passes.h"
+#include "parse/dialect.h"
 #include "support/files.h"
 #include "support/progress.h"
 #include "support/workers.h"

@@ -24,7 +24,7 @@ std::string describeLine(const Location& location) {
   return location.line == 0 ? displayPath(location.file) : fmt("{0}:{1}", displayPath(location.file), location.line);
 }
 
-Unanalyzed ErrorBook::entryFor(const ParsedUnit& unit, const Account& account) const {
+Unanalyzed ErrorBook::entryFor(const ParsedUnit& unit, const AccountedError& account) const {
   const ClangDiagnostic& error = account.error;
   const Location place = unit.locate(account.place);
   return {.file = passes_.command().file,
@@ -34,17 +34,17 @@ Unanalyzed ErrorBook::entryFor(const ParsedUnit& unit, const Account& account) c
           .isParseError = true};
 }
 
-bool ErrorBook::isOpen(const ParsedUnit& unit, const Account& account) const {
+bool ErrorBook::isOpen(const ParsedUnit& unit, const AccountedError& account) const {
   const Unanalyzed entry = entryFor(unit, account);
   return positions_.contains({entry.place, entry.identity});
 }
 
-void ErrorBook::add(const AstContext& context, ArrayRef<Account> accounts, const PassSet& members) {
+void ErrorBook::add(const AstContext& context, ArrayRef<AccountedError> accounts, const PassSet& members) {
   const ParsedUnit& unit = context.unit;
   bool hasLostCode = false;
   // A library that does not parse by itself says nothing of the code that uses it.
   bool hasBrokenLibrary = !unit.missingHeaders.empty();
-  for (const Account& account : accounts) {
+  for (const AccountedError& account : accounts) {
     const PassSet readers = account.place.isValid() ? unit.liveAt(account.place) | members : passes_.all();
     for (const auto& [explainer, passes] : account.explanations) {
       explain(explainer, unit.locate(account.place), describeError(unit, account.error), passes & members);

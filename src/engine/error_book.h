@@ -11,9 +11,9 @@ class ErrorBook {
   ErrorBook(const Passes& passes, Detail detail) : passes_(passes), detail_(detail) {}
 
   /// Enters the errors of a parse that speaks for `members`.
-  void add(const AstContext& context, ArrayRef<Account> accounts, const PassSet& members);
+  void add(const AstContext& context, ArrayRef<AccountedError> accounts, const PassSet& members);
   /// Whether an earlier parse left this error open.
-  bool isOpen(const ParsedUnit& unit, const Account& account) const;
+  bool isOpen(const ParsedUnit& unit, const AccountedError& account) const;
   /// A pass that reads an error which was explained away for other passes alone, and whose like has not been parsed.
   std::optional<size_t> passInDoubt(const PassSet& parsed) const;
 
@@ -25,19 +25,19 @@ class ErrorBook {
   void finish(const PassSet& unparsed, Analysis& analysis);
 
  private:
-  struct OpenError {
-    ParseError error;
+  struct Entry {
+    OpenError error;
     /// The passes of the parses that showed it, and all that read its place with nothing to explain it.
     PassSet shown;
     PassSet readers;
   };
   using Key = std::pair<Location, std::string>;
 
-  Unanalyzed entryFor(const ParsedUnit& unit, const Account& account) const;
+  Unanalyzed entryFor(const ParsedUnit& unit, const AccountedError& account) const;
 
   const Passes& passes_;
   Detail detail_;
-  std::vector<OpenError> errors_;
+  std::vector<Entry> errors_;
   std::map<Key, size_t> positions_;
   std::vector<PassSet> doubts_;
   std::vector<Unanalyzed> others_;

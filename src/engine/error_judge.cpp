@@ -5,11 +5,11 @@
 namespace cuvet {
 namespace {
 
-using Party = ParseError::Party;
+using Party = OpenError::Party;
 
 std::pair<std::string, unsigned> lineOf(const Location& place) { return {place.file, place.line}; }
 
-std::pair<std::string, unsigned> lineOf(const ParseError& error) {
+std::pair<std::string, unsigned> lineOf(const OpenError& error) {
   return lineOf(error.finding ? error.finding->location : error.entry.place);
 }
 
@@ -55,13 +55,13 @@ void ErrorJudge::explain(Explainer explainer, const Unanalyzed& entry, const Tar
 }
 
 void ErrorJudge::addFirst(const Job& first, const TargetSet& superseded) {
-  for (ParseError& error : std::exchange(merged_.errors, {})) {
+  for (OpenError& error : std::exchange(merged_.errors, {})) {
     // No environment has the libraries of Windows, so none can refute such an error there.
     const TargetSet refuted =
         error.entry.targets & (error.party == Party::Library ? superseded - windows_ : superseded);
     explain(Explainer::OtherEnvironment, error.entry, refuted);
     error.entry.targets -= refuted;
-    sightings_.push_back({std::move(error), &first});
+    errors_.push_back({std::move(error), &first});
   }
 }
 
@@ -73,12 +73,12 @@ void ErrorJudge::addFurther(const Job& job) {
     if (!entry.targets.empty()) merged_.unanalyzed.push_back(std::move(entry));
   }
   addNewFindings(job);
-  for (ParseError error : job.analysis.errors) {
+  for (OpenError error : job.analysis.errors) {
     if (error.party == Party::Library) {
       explain(Explainer::LinuxLibrary, error.entry, error.entry.targets & windows_);
       error.entry.targets -= windows_;
     }
-    sightings_.push_back({std::move(error), &job});
+    errors_.push_back({std::move(error), &job});
   }
 }
 
@@ -101,14 +101,14 @@ void ErrorJudge::addNewFindings(const Job& job) {
 
 std::set<ErrorJudge::Line> ErrorJudge::errorLinesOf(size_t target) const {
   std::set<Line> lines;
-  for (const Sighting& sighting : sightings_) {
-    if (sighting.error.entry.targets.contains(target)) lines.insert(lineOf(sighting.error));
+  for (const ComparedError& seen : errors_) {
+    if (seen.error.entry.targets.contains(target)) lines.insert(lineOf(seen.error));
   }
   return lines;
 }
 
 void ErrorJudge::listWitnesses(const TargetSet& parsedFurther) {
-  if (sightings_.empty()) return;
+  if (errors_.empty()) return;
   TargetSet candidates = native_;
   for (const Unanalyzed& entry : merged_.unanalyzed) candidates -= entry.targets;
   for (const size_t target : candidates) {
@@ -125,7 +125,7 @@ void ErrorJudge::addWitness(std::string name, ArrayRef<const Job*> jobs) {
   Witness witness{std::move(name), {}, true};
   for (const Job* job : jobs) {
     if (!job->analysis.unanalyzed.empty()) return;
-    for (const ParseError& error : job->analysis.errors) witness.faults.insert(lineOf(error));
+    for (const OpenError& error : job->analysis.errors) witness.faults.insert(lineOf(error));
     for (const Finding& finding : job->analysis.findings) {
       if (finding.severity == Severity::Error) witness.faults.insert(lineOf(finding.location));
     }
@@ -137,14 +137,14 @@ bool ErrorJudge::targetsDisagree() const {
   const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
   if (llvm::any_of(ArrayRef(merged_.findings).drop_front(firstFindings_), isError)) return true;
   const TargetSet compared = native_.empty() ? windows_ : native_;
-  if (sightings_.empty() || compared.empty()) return false;
+  if (errors_.empty() || compared.empty()) return false;
   const std::set<Line> lines = errorLinesOf(compared.first());
   return llvm::any_of(compared, [&](size_t target) { return errorLinesOf(target) != lines; });
 }
 
 /// The targets that the parse saw as they would see themselves, as far as this error goes.
-TargetSet ErrorJudge::targetsProvenBy(const Sighting& sighting) const {
-  const auto& [error, job] = sighting;
+TargetSet ErrorJudge::targetsProvenBy(const ComparedError& seen) const {
+  const auto& [error, job] = seen;
   if (!error.finding) return {};
   const CompileCommand& command = subject_.unit.command;
   TargetSet proven = error.entry.targets & subject_.targetsWhere([&](const Target& target) {
@@ -153,25 +153,25 @@ TargetSet ErrorJudge::targetsProvenBy(const Sighting& sighting) const {
   });
   // An arm for Windows, Arm or Clang may well use what only that system or compiler has.
   const TargetSet plain = native_ & subject_.targetsWhere([](const Target& target) { return target.isNvcc(); });
-  const auto isShownOnPlain = [&](const Sighting& other) {
+  const auto isShownOnPlain = [&](const ComparedError& other) {
     return other.error.entry.targets.intersects(plain) && lineOf(other.error) == lineOf(error);
   };
-  if (error.party == Party::Nobody && llvm::none_of(sightings_, isShownOnPlain)) return {};
+  if (error.party == Party::Nobody && llvm::none_of(errors_, isShownOnPlain)) return {};
   return proven;
 }
 
-const ErrorJudge::Witness* ErrorJudge::witnessAgainst(const Sighting& sighting) const {
-  const bool isFromFirst = sighting.job->assignment.members.empty();
+const ErrorJudge::Witness* ErrorJudge::witnessAgainst(const ComparedError& seen) const {
+  const bool isFromFirst = seen.job->assignment.members.empty();
   const auto found = llvm::find_if(witnesses_, [&](const Witness& witness) {
-    return (isFromFirst || witness.hasFurtherParse) && !witness.faults.contains(lineOf(sighting.error));
+    return (isFromFirst || witness.hasFurtherParse) && !witness.faults.contains(lineOf(seen.error));
   });
   return found == witnesses_.end() ? nullptr : &*found;
 }
 
 bool ErrorJudge::lacksWitness() const {
-  return llvm::any_of(sightings_, [&](const Sighting& sighting) {
-    const bool mayDiffer = sighting.error.party != Party::Nobody || subject_.hasTargetedArms;
-    return mayDiffer && witnessAgainst(sighting) == nullptr && !targetsProvenBy(sighting).empty();
+  return llvm::any_of(errors_, [&](const ComparedError& seen) {
+    const bool mayDiffer = seen.error.party != Party::Nobody || subject_.hasTargetedArms;
+    return mayDiffer && witnessAgainst(seen) == nullptr && !targetsProvenBy(seen).empty();
   });
 }
 
@@ -181,8 +181,8 @@ void ErrorJudge::dropWhatRulesReport() {
   for (const Finding& finding : merged_.findings) {
     if (finding.severity == Severity::Error) reported[finding.location] |= finding.targets;
   }
-  for (Sighting& sighting : sightings_) {
-    Unanalyzed& entry = sighting.error.entry;
+  for (ComparedError& seen : errors_) {
+    Unanalyzed& entry = seen.error.entry;
     const TargetSet named = entry.targets & reported[entry.place];
     explain(Explainer::Rule, entry, named);
     entry.targets -= named;
@@ -192,21 +192,21 @@ void ErrorJudge::dropWhatRulesReport() {
 Analysis ErrorJudge::finish() && {
   // Each release words a library's error in its own way, so a line gets one finding with the first wording.
   std::map<Line, size_t> positions;
-  for (const Sighting& sighting : sightings_) {
-    const std::optional<Finding>& finding = sighting.error.finding;
-    const Witness* witness = witnessAgainst(sighting);
-    const TargetSet failing = witness != nullptr ? targetsProvenBy(sighting) : TargetSet();
+  for (const ComparedError& seen : errors_) {
+    const std::optional<Finding>& finding = seen.error.finding;
+    const Witness* witness = witnessAgainst(seen);
+    const TargetSet failing = witness != nullptr ? targetsProvenBy(seen) : TargetSet();
     if (!finding || failing.empty()) continue;
-    const auto [position, isNew] = positions.try_emplace(lineOf(sighting.error), merged_.findings.size());
+    const auto [position, isNew] = positions.try_emplace(lineOf(seen.error), merged_.findings.size());
     if (isNew) {
       merged_.findings.push_back(*finding);
       merged_.findings.back().help = fmt("{0} has no such error; {1}", witness->name, finding->help);
     }
     merged_.findings[position->second].targets |= failing;
   }
-  for (Sighting& sighting : sightings_) {
-    Unanalyzed& entry = sighting.error.entry;
-    if (const auto position = positions.find(lineOf(sighting.error)); position != positions.end()) {
+  for (ComparedError& seen : errors_) {
+    Unanalyzed& entry = seen.error.entry;
+    if (const auto position = positions.find(lineOf(seen.error)); position != positions.end()) {
       const TargetSet reported = entry.targets & merged_.findings[position->second].targets;
       explain(Explainer::Rule, entry, reported);
       entry.targets -= reported;

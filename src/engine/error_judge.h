@@ -26,8 +26,8 @@ class ErrorJudge {
 
  private:
   using Line = std::pair<std::string, unsigned>;
-  struct Sighting {
-    ParseError error;
+  struct ComparedError {
+    OpenError error;
     const Job* job = nullptr;
   };
   struct Witness {
@@ -44,8 +44,8 @@ class ErrorJudge {
   void dropWhatRulesReport();
   void listWitnesses(const TargetSet& parsedFurther);
   std::set<Line> errorLinesOf(size_t target) const;
-  TargetSet targetsProvenBy(const Sighting& sighting) const;
-  const Witness* witnessAgainst(const Sighting& sighting) const;
+  TargetSet targetsProvenBy(const ComparedError& seen) const;
+  const Witness* witnessAgainst(const ComparedError& seen) const;
 
   const Subject& subject_;
   TargetSet windows_;
@@ -53,7 +53,7 @@ class ErrorJudge {
   TargetSet native_;
   Analysis merged_;
   size_t firstFindings_ = 0;
-  std::vector<Sighting> sightings_;
+  std::vector<ComparedError> errors_;
   std::vector<Witness> witnesses_;
 };
 

@@ -20,16 +20,16 @@ using Kind = ClangDiagnostic::Kind;
 
 class Accountant {
  public:
-  Accountant(const AstContext& context, const std::deque<Candidate>& reported)
+  Accountant(const AstContext& context, const std::deque<ProposedFinding>& reported)
       : context_(context),
         unit_(context.unit),
         passes_(context.passes),
         foreign_(context.trace),
         withMissingHeaders_(context.withMissingHeaders()) {
-    for (const std::deque<Candidate>* candidates : {&reported, &context.candidates}) {
-      for (const Candidate& candidate : *candidates) {
-        const Location& place = candidate.finding.location;
-        reportedLines_[{place.file, place.line}] |= passes_.wholeTargets(candidate.passes);
+    for (const std::deque<ProposedFinding>* proposals : {&reported, &context.proposals}) {
+      for (const ProposedFinding& proposal : *proposals) {
+        const Location& place = proposal.finding.location;
+        reportedLines_[{place.file, place.line}] |= passes_.wholeTargets(proposal.passes);
       }
     }
     for (const Claim& claim : context.claims) {
@@ -38,27 +38,27 @@ class Accountant {
     }
   }
 
-  std::vector<Account> run() {
-    std::vector<Account> accounts;
+  std::vector<AccountedError> run() {
+    std::vector<AccountedError> accounts;
     for (const ClangDiagnostic& diagnostic : unit_.diagnostics) {
       if (diagnostic.isError || mayBeError(unit_, diagnostic)) accounts.push_back(open(diagnostic));
     }
-    const bool concernsProject = llvm::any_of(accounts, [](const Account& one) { return one.place.isValid(); });
-    for (Account& account : accounts) explainAlone(account);
+    const bool concernsProject = llvm::any_of(accounts, [](const AccountedError& one) { return one.place.isValid(); });
+    for (AccountedError& account : accounts) explainAlone(account);
     if (!concernsProject) return accounts;
 
     const Statements statements(unit_);
     const OtherRelease otherRelease(context_, statements);
     llvm::append_range(gaps_, otherRelease.gaps());
     const Cascades cascades(unit_, context_.nodes, statements, gaps_);
-    for (Account& account : accounts) {
+    for (AccountedError& account : accounts) {
       add(account, Explainer::OtherRelease, otherRelease.passesFor(account.error));
       // An error at a gap is the gap's own, and stays open for the passes that its explainer does not speak for.
       const bool isFirst = !account.explanations.empty() && account.explanations.back().explainer != Explainer::Cascade;
       if (account.error.isError && !isFirst && cascades.follows(account.error))
         add(account, Explainer::Cascade, passes_.all());
     }
-    const bool hidesNothing = llvm::none_of(accounts, [&](const Account& one) {
+    const bool hidesNothing = llvm::none_of(accounts, [&](const AccountedError& one) {
       return one.error.isError && one.place.isValid() && one.explained.contains(unit_.pass);
     });
     if (!hidesNothing) {
@@ -67,18 +67,18 @@ class Accountant {
         accounts.push_back(open(error));
     }
     if (withMissingHeaders_.contains(unit_.pass)) {
-      for (Account& account : accounts) add(account, Explainer::MissingHeader, withMissingHeaders_);
+      for (AccountedError& account : accounts) add(account, Explainer::MissingHeader, withMissingHeaders_);
     }
     return accounts;
   }
 
  private:
-  Account open(const ClangDiagnostic& error) const {
+  AccountedError open(const ClangDiagnostic& error) const {
     const SourceLocation own = projectLocation(unit_, error);
     return {error, own.isValid() ? own : includedAt(unit_, error.location)};
   }
 
-  static void add(Account& account, Explainer explainer, const PassSet& passes) {
+  static void add(AccountedError& account, Explainer explainer, const PassSet& passes) {
     const PassSet fresh = passes - account.explained;
     if (fresh.empty()) return;
     account.explanations.push_back({explainer, fresh});
@@ -86,7 +86,7 @@ class Accountant {
   }
 
   /// Tries the explainers that need nothing but the error.
-  void explainAlone(Account& account) {
+  void explainAlone(AccountedError& account) {
     const ClangDiagnostic& error = account.error;
     if (const auto explainer = explainByDialect(error, unit_.sources())) add(account, *explainer, passes_.all());
     if (callsIntrinsicOfNvcc(error)) add(account, Explainer::CompilerHeader, passes_.all());
@@ -128,7 +128,7 @@ class Accountant {
     return file && unit_.sema->getPreprocessor().getHeaderSearchInfo().getFileDirFlavor(*file) == clang::SrcMgr::C_User;
   }
 
-  bool isInUntouchedPrelude(const Account& account) const {
+  bool isInUntouchedPrelude(const AccountedError& account) const {
     const clang::SourceManager& sources = unit_.sources();
     SourceLocation location = sources.getExpansionLoc(account.error.location);
     const StringRef header = sources.getFilename(location);
@@ -212,7 +212,7 @@ class Accountant {
            (isBuiltin || llvm::any_of(error.related, isLinuxs));
   }
 
-  void explainForeignName(Account& account) {
+  void explainForeignName(AccountedError& account) {
     const ClangDiagnostic& error = account.error;
     // `::Sleep` is sought in the global namespace, which has no class.
     const bool isGlobal =
@@ -235,7 +235,7 @@ class Accountant {
 
 }  // namespace
 
-std::vector<Account> accountForErrors(const AstContext& context, const std::deque<Candidate>& reported) {
+std::vector<AccountedError> accountForErrors(const AstContext& context, const std::deque<ProposedFinding>& reported) {
   return Accountant(context, reported).run();
 }
 

@@ -11,7 +11,7 @@ struct Explanation {
 };
 
 /// One error of a parse, and what accounts for it. On every other pass that reads it, it is open.
-struct Account {
+struct AccountedError {
   ClangDiagnostic error;
   /// The nearest place in the project: its own, that of an instantiation, or that of an #include. May be invalid.
   SourceLocation place;
@@ -21,6 +21,6 @@ struct Account {
 };
 
 /// An account of every error of the parse, in order. `reported` is what the rules that need no parse found.
-std::vector<Account> accountForErrors(const AstContext& context, const std::deque<Candidate>& reported);
+std::vector<AccountedError> accountForErrors(const AstContext& context, const std::deque<ProposedFinding>& reported);
 
 }  // namespace cuvet

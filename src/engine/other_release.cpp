@@ -36,7 +36,7 @@ PassSet stoppedAtInclude(const Trace& trace) {
 OtherRelease::OtherRelease(const AstContext& context, const Statements& statements) : statements_(statements) {
   const Passes& passes = context.passes;
   std::map<Location, PassSet> reportedAt;
-  for (const Candidate& candidate : context.candidates) reportedAt[candidate.finding.location] |= candidate.passes;
+  for (const ProposedFinding& proposal : context.proposals) reportedAt[proposal.finding.location] |= proposal.passes;
   // Some rules report only the first use of a name.
   llvm::StringMap<PassSet> reported;
   std::vector<const Availability*> lacking;
@@ -52,7 +52,8 @@ OtherRelease::OtherRelease(const AstContext& context, const Statements& statemen
     const Family& family = *use->use->family;
     PassSet known = reported[use->use->name()] | use->wrongArch;
     if (&family == &cudaFacts()) known |= hip | stopped;
-    for (const Declaration& declaration : use->fitting) known |= context.trace.visibility.seeing(family, declaration);
+    for (const Declaration& declaration : use->fitting)
+      known |= context.trace.visibility.passesThatSee(family, declaration);
     known = passes.wholeTargets(known);
 
     const auto last = statements.tokenAt(use->use->location);

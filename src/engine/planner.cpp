@@ -161,12 +161,12 @@ std::vector<Cohort> takeNeededCohorts(std::vector<Cohort>& cohorts, const Job& f
 }
 
 bool needsEveryParse(const Job& first) {
-  return llvm::any_of(first.analysis.errors, [&](const ParseError& error) {
+  return llvm::any_of(first.analysis.errors, [&](const OpenError& error) {
     const auto isOnLinux = [&](size_t index) {
       const Target& target = first.subject->targets[index];
       return target.cuda && !target.windows;
     };
-    return error.party == ParseError::Party::Toolkit || llvm::any_of(error.entry.targets, isOnLinux);
+    return error.party == OpenError::Party::Toolkit || llvm::any_of(error.entry.targets, isOnLinux);
   });
 }
 

@@ -3,10 +3,10 @@
 namespace cuvet {
 
 void demoteEditsOfQuotedTokens(AstContext& context) {
-  const auto isSafe = [](const Candidate& candidate) {
-    return candidate.finding.fix && candidate.finding.fix->isSafe();
+  const auto isSafe = [](const ProposedFinding& proposal) {
+    return proposal.finding.fix && proposal.finding.fix->isSafe();
   };
-  if (llvm::none_of(context.candidates, isSafe)) return;
+  if (llvm::none_of(context.proposals, isSafe)) return;
   const ParsedUnit& unit = context.unit;
   std::set<std::pair<StringRef, unsigned>> starts;
   for (const SourceLocation token : unit.quotedTokens) {
@@ -18,8 +18,8 @@ void demoteEditsOfQuotedTokens(AstContext& context) {
     const auto next = starts.lower_bound({edit.file, edit.offset});
     return next != starts.end() && next->first == edit.file && next->second < edit.offset + std::max(edit.length, 1U);
   };
-  for (Candidate& candidate : llvm::make_filter_range(context.candidates, isSafe)) {
-    if (llvm::any_of(candidate.finding.fix->edits, touchesOne)) candidate.finding.fix->safeBecause.clear();
+  for (ProposedFinding& proposal : llvm::make_filter_range(context.proposals, isSafe)) {
+    if (llvm::any_of(proposal.finding.fix->edits, touchesOne)) proposal.finding.fix->safeBecause.clear();
   }
 }
 

@@ -217,7 +217,10 @@ std::optional<std::string> Family::supplier(ArrayRef<Declaration> declarations, 
     const bool namesake = declarations.front().name.ends_with(("::" + llvm::sys::path::stem(header)).str());
     const std::tuple rank((supplied & wanted).size(), namesake, direct, !header.ends_with(".h"),
                           -static_cast<ptrdiff_t>(reached.size()));
-    if (std::get<0>(rank) > 0 && (!best || rank > bestRank)) std::tie(best, bestRank) = std::pair(header.str(), rank);
+    if (std::get<0>(rank) > 0 && (!best || rank > bestRank)) {
+      best = header.str();
+      bestRank = rank;
+    }
   };
   llvm::for_each(candidates, consider);
   ReleaseSet possible;

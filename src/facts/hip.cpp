@@ -60,6 +60,16 @@ std::optional<std::string> hipHeaderFor(StringRef cuda) {
   return hipFacts().isPublicHeader(header) ? std::optional(header) : std::nullopt;
 }
 
+bool isWarpExchange(StringRef name) { return startsWithAny(name, {"__shfl", "__ballot", "__any", "__all", "__match"}); }
+
+bool takesLaneMask(StringRef name) { return isWarpExchange(name) && name.ends_with("_sync"); }
+
+bool hasFormWithoutMask(StringRef name) { return takesLaneMask(name) && !name.starts_with("__match"); }
+
+bool hipHasLaneMasks(Version hip, bool optsIn) { return hip >= (optsIn ? Version{6, 2} : Version{7, 0}); }
+
+int warpSizeOn(StringRef gfx) { return gfx.starts_with("gfx1") ? 32 : 64; }
+
 bool isVectorType(StringRef name) {
   static const RE2 kVector("(u?(char|short|int|long|longlong)|float|double)[1-4]");
   return RE2::FullMatch({name.data(), name.size()}, kVector);

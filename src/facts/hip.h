@@ -32,6 +32,18 @@ std::optional<std::string> hipHeaderFor(StringRef cuda);
 /// The include guard of HIP's header, for that of one of the toolkit's; otherwise empty.
 std::string hipGuardFor(StringRef cuda);
 
+/// Whether it is a function by which the lanes of a warp exchange values, such as `__shfl` or `__any_sync`.
+bool isWarpExchange(StringRef name);
+/// Whether it is one of those that take a mask of lanes.
+bool takesLaneMask(StringRef name);
+/// Whether it is one that takes a mask, and every HIP has it without the `_sync` and the mask.
+bool hasFormWithoutMask(StringRef name);
+/// The macro by which code asks for those that take a mask, where a HIP has them on request.
+constexpr StringRef kLaneMaskOptIn = "HIP_ENABLE_WARP_SYNC_BUILTINS";
+bool hipHasLaneMasks(Version hip, bool optsIn);
+/// The lanes in a warp of an AMD GPU, such as "gfx90a".
+int warpSizeOn(StringRef gfx);
+
 /// `float4` and its like, which both vendors have.
 bool isVectorType(StringRef name);
 /// Whether the text of an `asm` statement is NVIDIA's PTX rather than the host's assembly.

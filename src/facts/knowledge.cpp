@@ -85,7 +85,8 @@ Expected<const KnowledgeEntry&> knowledgeNamed(StringRef name) {
 
 Error checkRuleSelector(StringRef selector) {
   const Strings known = selectors(true);
-  return llvm::is_contained(known, selector.lower()) ? Error::success() : unknownRule(selector, known);
+  if (!llvm::is_contained(known, selector.lower())) return unknownRule(selector, known);
+  return Error::success();
 }
 
 bool selectorMatches(StringRef selector, StringRef rule) {

@@ -33,7 +33,11 @@ std::vector<std::pair<std::string, TargetSet>> targetRuns(const TargetSet& set, 
     const auto run = llvm::find_if(runs, [&](const auto& members) {
       return continues(targets[members.back()], targets[index]) && alike(members.back(), index);
     });
-    (run == runs.end() ? runs.emplace_back() : *run).push_back(index);
+    if (run == runs.end()) {
+      runs.push_back({index});
+    } else {
+      run->push_back(index);
+    }
   }
   std::vector<std::pair<std::string, TargetSet>> named;
   for (const std::vector<size_t>& run : runs) {

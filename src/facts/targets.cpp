@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "facts/embedded_toml.h"
 #include "facts/limits.h"
 
 namespace cuvet {
@@ -9,9 +10,14 @@ namespace {
 
 constexpr size_t kTargetLimit = 2000;
 
-std::vector<Version> parseAll(StringRef list) {
-  std::vector<Version> versions;
-  for (const StringRef word : splitOn(list, ' ')) versions.push_back(Version::parse(word).value_or(Version()));
+std::map<std::string, std::vector<Version>, std::less<>> readVersions() {
+  const toml::table compilers = embeddedToml("knowledge/compilers.toml");
+  const toml::table& lists = *compilers["versions"].as_table();
+  std::map<std::string, std::vector<Version>, std::less<>> versions;
+  for (const auto& [name, list] : lists) {
+    for (const std::string& text : textsOf(lists, name.str()))
+      versions[std::string(name.str())].push_back(Version::parse(text).value_or(Version()));
+  }
   return versions;
 }
 
@@ -96,25 +102,19 @@ Error expandFrom(TargetPattern pattern, size_t position, bool renamed, std::vect
 }  // namespace
 
 const std::vector<Version>& knownVersions(StringRef part) {
-  static const std::map<StringRef, std::vector<Version>> kVersions = {
-      {"gcc", parseAll("5 6 7 8 9 10 11 12 13 14 15 16")},
-      {"clang", parseAll("3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23")},
-      {"msvc",
-       parseAll("19.11 19.16 19.20 19.21 19.22 19.23 19.24 19.25 19.26 19.27 19.28 19.29 19.30 19.31 19.32 19.33 19.34 "
-                "19.35 19.36 19.37 19.38 19.39 19.40 19.41 19.42 19.43 19.44 19.50")},
-      {"hip", parseAll("5.2 5.3 5.4 5.5 5.6 5.7 6.0 6.1 6.2 6.3 6.4 7.0 7.1")},
-      {"dpcpp", parseAll("2022.2 2023.0 2023.1 2023.2 2024.0 2024.1 2024.2 2025.0 2025.1 2025.2 2025.3")},
-  };
+  static const std::map<std::string, std::vector<Version>, std::less<>> kVersions = readVersions();
   const auto found = kVersions.find(part);
   return found == kVersions.end() ? knownReleases() : found->second;
 }
 
 Version newestToolkitForClang(Version clang) {
-  // From clang/Basic/Cuda.h of each release, counting partial support.
-  static const std::map<int, Version> kNewest = {{0, {10, 1}},  {11, {11, 0}}, {13, {11, 2}}, {14, {11, 5}},
-                                                 {16, {11, 8}}, {17, {12, 1}}, {18, {12, 3}}, {19, {12, 5}},
-                                                 {20, {12, 8}}, {21, {12, 9}}};
-  return std::prev(kNewest.upper_bound(clang.major))->second;
+  static const toml::table kCompilers = embeddedToml("knowledge/compilers.toml");
+  Version newest;
+  for (const toml::table* row : tablesOf(kCompilers, "newest_toolkit")) {
+    if ((*row)["from_clang"].value_or(0) <= clang.major)
+      newest = Version::parse(textOf(*row, "cuda")).value_or(Version());
+  }
+  return newest;
 }
 
 Expected<std::vector<Target>> expandTarget(const TargetPattern& pattern) {

@@ -4,6 +4,7 @@
 
 #include <llvm/Support/Path.h>
 
+#include "source/include_paths.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -45,7 +46,11 @@ HeaderSearch::HeaderSearch(const CompileCommand& command, const MachineHeaders& 
     // A conda prefix or /usr/local holds a toolkit among other things, and Python packages are never the project's.
     external |= files.exists(folder + "/cuda_runtime_api.h") ||
                 containsAny(folder, {"/site-packages/", "/dist-packages/"}) || isWithin(folder, "/usr/include");
-    (external ? externalFolders : projectFolders).push_back(folder);
+    if (external) {
+      externalFolders.push_back(folder);
+    } else {
+      projectFolders.push_back(folder);
+    }
   };
   for (const std::string& folder : command.includeFolders) sort(folder, false);
   for (const std::string& folder : command.systemFolders) sort(folder, true);
@@ -58,12 +63,11 @@ HeaderSearch::HeaderSearch(const CompileCommand& command, const MachineHeaders& 
 }
 
 std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, StringRef includer, bool next) const {
+  const auto accepts = [&](const std::string& path) {
+    return files_.exists(path) && !(next && realPath(path) == realPath(includer));
+  };
   const auto within = [&](ArrayRef<std::string> folders) {
-    for (const std::string& folder : folders) {
-      std::string path = header.name.starts_with("/") ? header.name : folder + "/" + header.name;
-      if (files_.exists(path) && !(next && realPath(path) == realPath(includer))) return path;
-    }
-    return std::string();
+    return searchFolders(header.name, folders, accepts).value_or("");
   };
   std::string path = header.angled || includer.empty() ? "" : within(parentPath(includer));
   if (path.empty()) path = within(projectFolders);

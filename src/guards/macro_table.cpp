@@ -108,7 +108,7 @@ std::optional<MacroState> MacroTable::View::lookupInLibrary(const Family& family
         (command.language == Language::Cuda || lookup("_USE_MATH_DEFINES").defined == Truth::False)) {
       continue;
     }
-    if (!narrow(table_.visibility_.seeing(family, declaration))) continue;
+    if (!narrow(table_.visibility_.passesThatSee(family, declaration))) continue;
     if (&family != &cudaFacts() || narrow(table_.passes_.withExactFacts)) return withValue(name, declaration.detail);
     // The facts are a neighbouring release's, and of its values only the release number can be worked out.
     const Version release = table_.passes_[pass_].target->cuda.value_or(Version());

@@ -4,8 +4,8 @@
 
 #include <llvm/ADT/DenseSet.h>
 
-#include "source/condition.h"
 #include "guards/visibility.h"
+#include "source/condition.h"
 
 namespace cuvet {
 

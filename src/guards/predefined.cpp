@@ -2,42 +2,11 @@
 
 #include <array>
 
-#include <llvm/ADT/StringSet.h>
+#include "facts/hip.h"
+#include "facts/name_lists.h"
 
 namespace cuvet {
 namespace {
-
-constexpr const char* kTargetMacros =
-    "__CUDACC__ __NVCC__ __CUDA__ __CUDA_ARCH__ __CUDA_ARCH_LIST__ __CUDA_ARCH_SPECIFIC__ "
-    "__CUDA_ARCH_FAMILY_SPECIFIC__ "
-    "__CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ __CUDACC_VER_BUILD__ __CUDA_API_VER_MAJOR__ __CUDA_API_VER_MINOR__ "
-    "__CUDACC_EWP__ "
-    "__CUDACC_RDC__ __CUDACC_EXTENDED_LAMBDA__ __CUDACC_RELAXED_CONSTEXPR__ __CUDACC_DEBUG__ __CUDACC_RTC__ __NVPTX__ "
-    "__NVCC_DIAG_PRAGMA_SUPPORT__ __CUDACC_DEVICE_ATOMIC_BUILTINS__ "
-    "__HIP__ __HIPCC__ __HIP_DEVICE_COMPILE__ __HIP_PLATFORM_AMD__ __HIP_PLATFORM_HCC__ __AMDGCN__ "
-    "__AMDGCN_WAVEFRONT_SIZE "
-    "__AMDGCN_WAVEFRONT_SIZE__ HIP_VERSION HIP_VERSION_MAJOR HIP_VERSION_MINOR HIP_VERSION_PATCH "
-    "SYCL_LANGUAGE_VERSION __SYCL_DEVICE_ONLY__ __SYCL_CUDA_ARCH__ __INTEL_LLVM_COMPILER "
-    "__GNUC__ __GNUC_MINOR__ __GNUC_PATCHLEVEL__ __GNUG__ __clang__ __llvm__ __clang_major__ __clang_minor__ "
-    "__clang_patchlevel__ "
-    "_MSC_VER _MSC_FULL_VER _MSVC_LANG _MSVC_TRADITIONAL _MSC_EXTENSIONS _CPPRTTI _CPPUNWIND _M_X64 _M_AMD64 _WIN32 "
-    "_WIN64 WIN32 "
-    "__linux__ __linux __gnu_linux__ __unix__ __unix __ELF__ __x86_64__ __x86_64 __amd64__ __LP64__ _LP64 "
-    "__aarch64__ __ARM_NEON __SIZEOF_INT128__ ROCM_VERSION_MAJOR ROCM_VERSION_MINOR "
-    "__SIZEOF_LONG__ __cplusplus _OPENMP";
-
-/// The facts leave out reserved names, so those of glibc and libstdc++ that programs test are here too.
-constexpr const char* kUnmodelledPrefixes =
-    "__has_ __is_ __cpp_ __SIZEOF_ __SSE __MMX_ __ORDER_ __BYTE_ORDER __FLOAT_WORD_ORDER __GXX_ __STDC __INT __UINT "
-    "__LONG __FLT __DBL __LDBL __GCC_ __GNUC_ __ATOMIC_ __SIZE_ __WCHAR_ __WINT_ __PTRDIFF_ __SCHAR_ __SHRT_ "
-    "__SIG_ATOMIC_ __GLIBC _GLIBCXX_ __glibcxx_ _PSTL_ _POSIX _XOPEN_ _ISOC _LARGEFILE _LFS _SC_ _PC_ _CS_ "
-    "__USE_POSIX __USE_XOPEN __USE_ISOC __USE_LARGEFILE __HAVE_FLOAT";
-constexpr const char* kUnmodelledMacros =
-    "__COUNTER__ __LINE__ __FILE__ __VERSION__ __CHAR_BIT__ __CHAR16_TYPE__ __CHAR32_TYPE__ __BIGGEST_ALIGNMENT__ "
-    "__DECIMAL_DIG__ __amd64 __EXCEPTIONS __DEPRECATED __STRICT_ANSI__ __OPTIMIZE__ __NO_INLINE__ "
-    "__FINITE_MATH_ONLY__ __PIC__ __pic__ __PIE__ __pie__ __USER_LABEL_PREFIX__ _GNU_SOURCE _DEFAULT_SOURCE "
-    "_ATFILE_SOURCE __USE_GNU __USE_MISC __USE_UNIX98 __GNU_LIBRARY__ __WORDSIZE __TIMESIZE __LITTLE_ENDIAN "
-    "__LITTLE_ENDIAN__ __BIG_ENDIAN __PDP_ENDIAN __THROW __BEGIN_DECLS __END_DECLS __always_inline";
 
 class Builder {
  public:
@@ -151,7 +120,7 @@ class Builder {
     flags("__HIP__ __HIPCC__");
     if (version.major < 7) {
       for (const char* name : {"__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"})
-        set(name, StringRef(target_.gfx).starts_with("gfx1") ? 32 : 64);
+        set(name, warpSizeOn(target_.gfx));
     }
     if (pass_.device) flags(fmt("__HIP_DEVICE_COMPILE__ __AMDGCN__ __{0}__", target_.gfx));
   }
@@ -186,21 +155,18 @@ std::vector<std::pair<std::string, int>> archMacros(Arch arch, Version release) 
 }
 
 bool isTargetMacro(StringRef name) {
-  static const llvm::StringSet<> kNames(llvm::from_range, splitOn(kTargetMacros, ' '));
-  return kNames.contains(name) || startsWithAny(name, {"__CUDA_ARCH_FEAT_", "__gfx"});
+  static const NameList kNames("macros", "of_target");
+  return kNames.contains(name);
 }
 
 bool msvcMayPredefine(StringRef name) {
-  return startsWithAny(name, {"__cpp_", "__STDC"}) ||
-         isOneOf(name,
-                 {"__has_include", "__has_cpp_attribute", "__has_c_attribute", "__COUNTER__", "__LINE__", "__FILE__"});
+  static const NameList kNames("macros", "unmodelled_on_msvc");
+  return kNames.contains(name);
 }
 
 bool isUnmodelledMacro(StringRef name) {
-  static const auto kPrefixes = splitOn(kUnmodelledPrefixes, ' ');
-  static const llvm::StringSet<> kNames(llvm::from_range, splitOn(kUnmodelledMacros, ' '));
-  return name.starts_with("_") && !name.starts_with("__INTEL") &&
-         (kNames.contains(name) || llvm::any_of(kPrefixes, [&](StringRef prefix) { return name.starts_with(prefix); }));
+  static const NameList kNames("macros", "unmodelled");
+  return name.starts_with("_") && !name.starts_with("__INTEL") && kNames.contains(name);
 }
 
 }  // namespace cuvet

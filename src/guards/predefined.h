@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "source/condition.h"
 #include "guards/passes.h"
+#include "source/condition.h"
 
 namespace cuvet {
 

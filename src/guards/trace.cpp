@@ -108,14 +108,15 @@ class Walker {
       const Truth truth = evaluate(condition, scope);
       now.targeted |= scope.consultedTarget;
       for (const StringRef macro : scope.unseenVersionMacros) now.withoutVersionHeader[macro] |= scope.agreeing;
-      (truth == Truth::Unknown ? now.undecided : (truth == Truth::True ? now.whenTrue : now.whenFalse)) |=
-          scope.agreeing;
+      now.passesWhere(truth) |= scope.agreeing;
     });
     // Meeting an include guard again is no new decision.
     if (index > 0 || file.guard.empty()) {
       Decision& decision = trace_.files[&file].decisions[index];
-      decision = {decision.whenTrue | now.whenTrue, decision.whenFalse | now.whenFalse,
-                  decision.undecided | now.undecided, decision.targeted || now.targeted, decision.withoutVersionHeader};
+      decision.whenTrue |= now.whenTrue;
+      decision.whenFalse |= now.whenFalse;
+      decision.undecided |= now.undecided;
+      decision.targeted |= now.targeted;
       for (const auto& [macro, passes] : now.withoutVersionHeader) decision.withoutVersionHeader[macro] |= passes;
     }
     waiting.doubtful |= now.undecided;
@@ -241,6 +242,11 @@ class Walker {
 };
 
 }  // namespace
+
+PassSet& Decision::passesWhere(Truth truth) {
+  if (truth == Truth::Unknown) return undecided;
+  return truth == Truth::True ? whenTrue : whenFalse;
+}
 
 PassSet FileTrace::reaching(const Directive& directive) const {
   const size_t index = &directive - source->directives.data();

@@ -33,6 +33,8 @@ struct Decision {
   bool targeted = false;
   /// The version macros that it tests, each with the passes that have not included its header.
   llvm::SmallDenseMap<StringRef, PassSet, 1> withoutVersionHeader;
+
+  PassSet& passesWhere(Truth truth);
 };
 
 struct Inclusion {

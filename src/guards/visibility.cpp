@@ -64,7 +64,7 @@ const Visibility::Roots& Visibility::rootsOf(const Family& family) const {
   return roots;
 }
 
-PassSet Visibility::reaching(const Family& family, StringRef file) const {
+PassSet Visibility::passesThatInclude(const Family& family, StringRef file) const {
   const auto [entry, isNew] = reaching_[&family].try_emplace(file);
   if (!isNew) return entry->second;
   for (const auto& [header, passes] : rootsOf(family)) {
@@ -82,7 +82,7 @@ PassSet Visibility::inRelease(const Family& family, const Declaration& declarati
   return passes & passes_.whereTarget([&](const Target& target) { return target.cuda >= added; });
 }
 
-PassSet Visibility::offering(const Family& family, const Declaration& declaration) const {
+PassSet Visibility::passesWithDeclaration(const Family& family, const Declaration& declaration) const {
   PassSet passes = inRelease(family, declaration);
   if (declaration.devicePassOnly) passes &= passes_.device;
   if (declaration.minArch > 0 || declaration.endArch < INT_MAX) {
@@ -95,15 +95,15 @@ PassSet Visibility::offering(const Family& family, const Declaration& declaratio
   return passes;
 }
 
-PassSet Visibility::seeing(const Family& family, const Declaration& declaration) const {
+PassSet Visibility::passesThatSee(const Family& family, const Declaration& declaration) const {
   PassSet reached = declaration.files.empty() ? passes_.all() : PassSet();
-  for (const StringRef file : declaration.files) reached |= reaching(family, file);
-  return reached.empty() ? reached : reached & offering(family, declaration);
+  for (const StringRef file : declaration.files) reached |= passesThatInclude(family, file);
+  return reached.empty() ? reached : reached & passesWithDeclaration(family, declaration);
 }
 
-PassSet Visibility::seeing(const Family& family, StringRef name) const {
+PassSet Visibility::passesThatSee(const Family& family, StringRef name) const {
   PassSet passes;
-  for (const Declaration& declaration : family.declarations(name)) passes |= seeing(family, declaration);
+  for (const Declaration& declaration : family.declarations(name)) passes |= passesThatSee(family, declaration);
   return passes;
 }
 

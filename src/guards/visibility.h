@@ -20,13 +20,13 @@ class Visibility {
   bool optsIn() const { return optsIn_; }
 
   /// The passes that include this file of `family`, directly or not.
-  PassSet reaching(const Family& family, StringRef file) const;
+  PassSet passesThatInclude(const Family& family, StringRef file) const;
   PassSet inRelease(const Family& family, const Declaration& declaration) const;
-  /// Those of them that have it for their architecture and macros, included or not.
-  PassSet offering(const Family& family, const Declaration& declaration) const;
-  PassSet seeing(const Family& family, const Declaration& declaration) const;
+  /// The passes whose release has it for their architecture and macros, included or not.
+  PassSet passesWithDeclaration(const Family& family, const Declaration& declaration) const;
+  PassSet passesThatSee(const Family& family, const Declaration& declaration) const;
   /// The passes that see any declaration of `name`.
-  PassSet seeing(const Family& family, StringRef name) const;
+  PassSet passesThatSee(const Family& family, StringRef name) const;
 
  private:
   using Roots = std::map<std::string, PassSet, std::less<>>;

@@ -2,8 +2,8 @@
 
 #include <re2/re2.h>
 
-#include "source/language.h"
 #include "facts/knowledge.h"
+#include "source/language.h"
 #include "source/source_file.h"
 #include "support/files.h"
 
@@ -70,16 +70,18 @@ void locate(Cause& cause, const Excerpt& excerpt) {
   if (isLibraryPath(cause.place.file) && own != excerpt.error->frames.end()) cause.place = *own;
 }
 
-/// Older compilers do not quote the line that they refuse. Where the sources are at hand, it tells what the error
-/// names.
-std::string withSourceLine(const Excerpt& excerpt) {
-  const LogPlace place = excerpt.error ? excerpt.error->place : LogPlace();
-  if (place.line == 0 || !(languageOf(place.file) || isHeaderFile(place.file)) || !isFile(place.file))
-    return excerpt.text;
-  const auto source = llvm::expectedToOptional(SourceFile::read(place.file));
-  return source && !StringRef(excerpt.error->detail).contains('^')
-             ? excerpt.text + " " + (*source)->line(place.line).take_front(500).str()
-             : excerpt.text;
+/// The file that the error is in, if it is at hand.
+std::unique_ptr<SourceFile> sourceOf(const Excerpt& excerpt) {
+  if (!excerpt.error) return nullptr;
+  const LogPlace& place = excerpt.error->place;
+  if (place.line == 0 || !(languageOf(place.file) || isHeaderFile(place.file)) || !isFile(place.file)) return nullptr;
+  return llvm::expectedToOptional(SourceFile::read(place.file)).value_or(nullptr);
+}
+
+/// Older compilers do not quote the line that they refuse, and it tells what the error names.
+std::string withSourceLine(const Excerpt& excerpt, const SourceFile* source) {
+  if (source == nullptr || StringRef(excerpt.error->detail).contains('^')) return excerpt.text;
+  return excerpt.text + " " + source->line(excerpt.error->place.line).take_front(500).str();
 }
 
 Cause withoutRule(const Excerpt& excerpt) {
@@ -116,9 +118,14 @@ std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environmen
         (!excerpt.error && log.excerpts.size() > 2 && firstMatch(excerpt.text.substr(0, 300), R"((?i)(\bwarning\b))")))
       continue;
     std::vector<Cause> here;
-    const std::string text = &excerpt == std::to_address(first) ? withSourceLine(excerpt) : excerpt.text;
+    const std::unique_ptr<SourceFile> source = &excerpt == std::to_address(first) ? sourceOf(excerpt) : nullptr;
+    const std::string text = withSourceLine(excerpt, source.get());
     kSignatures.match(text, wholeLog, environment, here);
     if (auto fromFacts = causeFromFacts(text, environment)) here.push_back(std::move(*fromFacts));
+    if (here.empty() && source) {
+      if (auto fromSource = causeFromSource(*source, excerpt.error->place.line, missingName(text)))
+        here.push_back(std::move(*fromSource));
+    }
     llvm::stable_sort(here, [](const Cause& a, const Cause& b) { return a.score > b.score; });
     for (Cause& cause : here) {
       locate(cause, excerpt);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "logs/environment.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 
@@ -24,6 +25,12 @@ struct Cause {
 
 /// Likeliest first, each once. Empty if the log shows no failure.
 std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environment);
+
+/// The name, with its class or namespace, that an error says is not declared; empty if it says nothing of the kind.
+std::string missingName(const std::string& text);
+
+/// What the source says of a name of the project's own that is not found on `line`.
+std::optional<Cause> causeFromSource(const SourceFile& source, unsigned line, StringRef name);
 
 /// What the generated facts say of a name, header, overload or architecture that an error mentions.
 std::optional<Cause> causeFromFacts(const std::string& text, const BuildEnvironment& environment);

@@ -41,11 +41,14 @@ std::optional<LogDiagnostic> parseHead(re2::StringPiece line) {
   if (RE2::PartialMatch(line, kParenthesised, &found.place.file, &number, &column, &level, &found.code, &localisedLevel,
                         &localisedCode, &found.message)) {
     if (StringRef(localisedLevel).equals_insensitive("note")) return std::nullopt;
-    if (level.empty())
-      std::tie(found.code, level) =
-          std::pair(localisedCode, localisedCode >= "C4000" && localisedCode < "C7000" ? "warning" : "error");
+    if (level.empty()) {
+      found.code = localisedCode;
+      level = localisedCode >= "C4000" && localisedCode < "C7000" ? "warning" : "error";
+    }
   } else if (RE2::PartialMatch(line, kPtxas, &found.detail, &number, &level, &found.message)) {
-    std::tie(found.tool, found.detail, number) = std::tuple("ptxas", "", "");
+    found.tool = "ptxas";
+    found.detail = "";
+    number = "";
   } else if (RE2::PartialMatch(line, kCmake, &level, &found.place.file, &number, &found.message)) {
     found.tool = "cmake";
   } else if (RE2::PartialMatch(line, kLinker, &found.message)) {

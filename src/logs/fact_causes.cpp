@@ -29,24 +29,6 @@ std::string firstOf(const std::string& text, std::initializer_list<const char*> 
   return "";
 }
 
-std::string missingName(const std::string& text) {
-  std::string owner;
-  std::string member;
-  static const RE2 kOwnerFirst(
-      R"re("(?:const |struct |class )*([\w:]+)[^"]*"(?: \{aka [^}]*\})? has no member (?:named |class |template )?"(\w+)")re");
-  static const RE2 kMemberFirst(
-      R"re("(\w+)"(?:: is not a member of| is not a member of| in namespace| in) (?:namespace )?"(?:const |struct )*([\w:]+))re");
-  if (RE2::PartialMatch(text, kOwnerFirst, &owner, &member) || RE2::PartialMatch(text, kMemberFirst, &member, &owner)) {
-    RE2::GlobalReplace(&owner, R"(::(CUB_\w+|THRUST_\w+|_V_\w+|__\d))", "");
-    return owner + "::" + member;
-  }
-  return firstOf(
-      text, {R"re(identifier "([\w:]+)" is undefined(?: *$|[^ ]| [^i]| i[^n]))re",
-             R"re("([\w:]+)" (?:was not declared|does not name a|undeclared|has not been declared))re",
-             R"re((?:undeclared identifier|unknown type name|no template named|declaration of function) "(\w+)")re",
-             R"re(C(?:2065|3861): ?"(\w+)")re", R"re((\w+)"? is not a template)re"});
-}
-
 /// For a name or header that only `having` have: which side of them the log is on.
 MaybeCause byRelease(StringRef shown, StringRef name, ReleaseSet having, const BuildEnvironment& environment,
                      bool isHeader) {
@@ -144,7 +126,7 @@ MaybeCause byHeader(std::string header, const BuildEnvironment& environment) {
 }
 
 /// nvcc's message may not name the function, but the source line that it quotes does.
-MaybeCause byOverload(const std::string& text) {
+MaybeCause byOverload(const std::string& text, const BuildEnvironment& environment) {
   static const RE2 kName(R"(\b((?:cub::\w+::|cu|npp|__|atomic)\w+?)(?:_v\d)?\b)");
   re2::StringPiece rest(text);
   for (std::string name; RE2::FindAndConsume(&rest, kName, &name);) {
@@ -152,6 +134,9 @@ MaybeCause byOverload(const std::string& text) {
     llvm::copy_if(cudaFacts().declarations(name), std::back_inserter(functions),
                   [](const Declaration& one) { return one.isFunction(); });
     if (functions.empty()) continue;
+    // The toolkit may declare it for its own types, and leave the built-in ones to nvcc.
+    if (environment.is("compiler", "clang") && !clangFacts().rows("undeclared", name).empty())
+      return made("missing-builtin", fmt("this Clang has no `{0}` for these types", name), "");
     if (startsWithAny(name, {"__", "atomic"})) {
       const std::string type = firstOf(text, {R"(argument types are: \((?:const )?_*(\w+))"});
       llvm::erase_if(functions, [&](const Declaration& one) {
@@ -193,6 +178,24 @@ MaybeCause byArchFlag(Arch arch, const BuildEnvironment& environment) {
 
 }  // namespace
 
+std::string missingName(const std::string& text) {
+  std::string owner;
+  std::string member;
+  static const RE2 kOwnerFirst(
+      R"re("(?:const |struct |class )*([\w:]+)[^"]*"(?: \{aka [^}]*\})? has no member (?:named |class |template )?"(\w+)")re");
+  static const RE2 kMemberFirst(
+      R"re("(\w+)"(?:: is not a member of| is not a member of| in namespace| in) (?:namespace )?"(?:const |struct )*([\w:]+))re");
+  if (RE2::PartialMatch(text, kOwnerFirst, &owner, &member) || RE2::PartialMatch(text, kMemberFirst, &member, &owner)) {
+    RE2::GlobalReplace(&owner, R"(::(CUB_\w+|THRUST_\w+|_V_\w+|__\d))", "");
+    return owner + "::" + member;
+  }
+  return firstOf(
+      text, {R"re(identifier "([\w:]+)" is undefined(?: *$|[^ ]| [^i]| i[^n]))re",
+             R"re("([\w:]+)" (?:was not declared|does not name a|undeclared|has not been declared))re",
+             R"re((?:undeclared identifier|unknown type name|no template named|declaration of function) "(\w+)")re",
+             R"re(C(?:2065|3861): ?"(\w+)")re", R"re((\w+)"? is not a template)re"});
+}
+
 std::optional<Cause> causeFromFacts(const std::string& text, const BuildEnvironment& environment) {
   if (const auto arch = Arch::parse(firstOf(text, {R"re((?i)unsupported (?:cuda )?gpu architecture:? "?(\w+))re",
                                                    R"re(Value "(\w+)" is not defined for option "gpu)re"})))
@@ -206,7 +209,7 @@ std::optional<Cause> causeFromFacts(const std::string& text, const BuildEnvironm
       containsAny(text, {"no instance of", "no matching function", "too few arguments", "too many arguments",
                          "is incompatible with parameter", "no suitable constructor", "could not convert",
                          "cannot convert", "invalid conversion", "C2660", "C2664"});
-  return isMismatch ? byOverload(text) : std::nullopt;
+  return isMismatch ? byOverload(text, environment) : std::nullopt;
 }
 
 }  // namespace cuvet

@@ -1,6 +1,5 @@
 #include "logs/reader.h"
 
-#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <re2/re2.h>
 
@@ -92,28 +91,29 @@ void LogReader::feedText(StringRef text) {
 
 bool LogReader::feed(StringRef bytes) {
   if (!std::exchange(started_, true)) {
-    if (llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()})) mark_ = bytes.take_front(2).str();
-    std::ignore = bytes.consume_front("\xEF\xBB\xBF") || bytes.consume_front(mark_);
-    isBinary_ = mark_.empty() && bytes.take_front(4096).count('\0') > 4;
+    // A terminal's capture may hold a few.
+    constexpr size_t kToleratedNulls = 4;
+    encoding_ = Encoding::of(bytes);
+    bytes.consume_front(encoding_.mark());
+    isBinary_ = !encoding_.isUtf16() && looksBinary(bytes, kToleratedNulls);
   }
   if (isBinary_) return false;
-  if (mark_.empty()) {
+  if (!encoding_.isUtf16()) {
     feedText(bytes);
     return errors_ < kErrorLimit;
   }
   // A piece may end within a character; the rest of that waits for the next one.
   undecoded_ += bytes;
-  size_t whole = undecoded_.size() & ~size_t{1};
-  if (whole >= 2 && (undecoded_[whole - (mark_[0] == '\xFF' ? 1 : 2)] & 0xFC) == 0xD8) whole -= 2;
-  const auto text = llvm::expectedToOptional(decodeText(mark_ + undecoded_.substr(0, whole)));
-  undecoded_.erase(0, whole);
+  const StringRef whole = encoding_.decodableStart(undecoded_);
+  const auto text = llvm::expectedToOptional(encoding_.decode(whole));
+  undecoded_.erase(0, whole.size());
   isBinary_ = !text;
   feedText(text.value_or(""));
   return !isBinary_ && errors_ < kErrorLimit;
 }
 
 Expected<Log> LogReader::finish() {
-  if (isBinary_) return failure("it is not text, or is UTF-16 with no byte-order mark");
+  if (isBinary_) return failure("it {0}", kNotText);
   if (!line_.empty()) takeLine(line_);
   parser_.finish();
   return std::move(log_);

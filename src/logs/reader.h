@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "logs/diagnostic.h"
+#include "support/encoding.h"
 
 namespace cuvet {
 
@@ -39,7 +40,7 @@ class LogReader {
 
   Log log_;
   DiagnosticParser parser_;
-  std::string mark_;
+  Encoding encoding_;
   std::string undecoded_;
   std::string line_;
   std::string lastCommand_;

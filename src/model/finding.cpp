@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+
 #include "support/files.h"
 
 namespace cuvet {
@@ -20,7 +21,7 @@ std::string describeLocation(const Location& location) {
 std::vector<Location> Finding::places() const {
   std::vector<Location> all = {location};
   for (const Note& note : notes) {
-    if (note.text == Note::kInMacro) all.push_back(note.location);
+    if (note.isSpelling) all.push_back(note.location);
   }
   return all;
 }

@@ -8,6 +8,7 @@
 #include <llvm/Support/JSON.h>
 
 #include "model/index_set.h"
+#include "model/version.h"
 #include "support/text.h"
 
 namespace cuvet {
@@ -54,12 +55,28 @@ struct Fix {
 
 /// A step on the way to a fault: an include, an instantiation or a macro.
 struct Note {
-  /// The text of the step to the macro definition in which a fault is spelt.
-  static constexpr StringRef kInMacro = "in the macro at";
-
   Location location;
   std::string text;
+  /// Whether it is the macro definition in which the fault is spelt.
+  bool isSpelling = false;
   auto operator<=>(const Note&) const = default;
+};
+
+/// What is wrong with a command's flags, where other flags would mend a fault.
+struct FlagFault {
+  enum class Kind : uint8_t { Refused, Architecture, Standard, Missing };
+
+  Kind kind = Kind::Refused;
+  /// The flag, or a value such as "80" or "c++17". For a missing flag, each word by which a build script may give it.
+  Strings words;
+
+  static FlagFault refused(std::string flag) { return {Kind::Refused, {std::move(flag)}}; }
+  static FlagFault architecture(Arch arch) { return {Kind::Architecture, {arch.str()}}; }
+  static FlagFault standard(int year) { return {Kind::Standard, {fmt("c++{0:D2}", year)}}; }
+  static FlagFault missing(Strings words) { return {Kind::Missing, std::move(words)}; }
+
+  bool isMissing() const { return kind == Kind::Missing; }
+  auto operator<=>(const FlagFault&) const = default;
 };
 
 struct Finding {
@@ -76,8 +93,7 @@ struct Finding {
   TargetSet confirmedOn;
   /// The source files whose compilation it breaks, each with the targets on which it does.
   std::vector<std::pair<std::string, TargetSet>> units;
-  /// For a fault that other flags may mend: the flag at fault, or `+word` for one that is missing.
-  std::string flag;
+  std::optional<FlagFault> flag;
   /// The header that a system lacks, if that is the fault.
   std::string header;
 

@@ -42,6 +42,21 @@ json::Value fixToJson(const std::optional<Fix>& fix) {
   return json::Array{json::Value(std::move(edits)), fix->safeBecause, fix->replacedTypes};
 }
 
+json::Value flagToJson(const std::optional<FlagFault>& flag) {
+  if (!flag) return nullptr;
+  json::Array fields{static_cast<int>(flag->kind)};
+  for (const std::string& word : flag->words) fields.push_back(bytesToJson(word));
+  return fields;
+}
+
+std::optional<FlagFault> flagFrom(const json::Value& value) {
+  const json::Array* fields = value.getAsArray();
+  if (fields == nullptr) return std::nullopt;
+  FlagFault flag{static_cast<FlagFault::Kind>(numberFrom(fields->front()))};
+  for (const json::Value& word : llvm::drop_begin(*fields)) flag.words.push_back(bytesFrom(word));
+  return flag;
+}
+
 std::optional<Fix> fixFrom(const json::Value& value) {
   if (value.getAsArray() == nullptr) return std::nullopt;
   const json::Array& fields = *value.getAsArray();
@@ -59,7 +74,7 @@ std::optional<Fix> fixFrom(const json::Value& value) {
 json::Value toJSON(const Finding& finding) {
   json::Array notes;
   for (const Note& note : finding.notes)
-    notes.push_back(json::Array{locationToJson(note.location), bytesToJson(note.text)});
+    notes.push_back(json::Array{locationToJson(note.location), bytesToJson(note.text), note.isSpelling});
   return json::Array{finding.rule,
                      static_cast<int>(finding.severity),
                      static_cast<int>(finding.evidence),
@@ -69,7 +84,7 @@ json::Value toJSON(const Finding& finding) {
                      json::Value(std::move(notes)),
                      fixToJson(finding.fix),
                      setToJson(finding.targets),
-                     bytesToJson(finding.flag),
+                     flagToJson(finding.flag),
                      bytesToJson(finding.header)};
 }
 
@@ -85,11 +100,11 @@ bool fromJSON(const json::Value& value, Finding& finding, json::Path /*path*/) {
   finding.help = bytesFrom(fields[5]);
   for (const json::Value& entry : *fields[6].getAsArray()) {
     const json::Array& note = *entry.getAsArray();
-    finding.notes.push_back({locationFrom(note[0]), bytesFrom(note[1])});
+    finding.notes.push_back({locationFrom(note[0]), bytesFrom(note[1]), note[2].getAsBoolean() == true});
   }
   finding.fix = fixFrom(fields[7]);
   finding.targets = setFrom(fields[8]);
-  finding.flag = bytesFrom(fields[9]);
+  finding.flag = flagFrom(fields[9]);
   finding.header = bytesFrom(fields[10]);
   return true;
 }

@@ -39,7 +39,7 @@ bool VersionRange::contains(Version version) const {
 }
 
 std::optional<Arch> Arch::parse(StringRef text) {
-  std::ignore = text.consume_front("sm_") || text.consume_front("compute_") || text.consume_front("lto_");
+  if (startsWithAny(text, {"sm_", "compute_", "lto_"})) text = text.split('_').second;
   Arch arch;
   if (text.ends_with("a") || text.ends_with("f")) {
     arch.suffix = text.back();

@@ -29,12 +29,13 @@ class LocalPass {
   }
 
   bool sees(const Family& family, ArrayRef<Declaration> declarations) const {
-    return llvm::any_of(declarations,
-                        [&](const Declaration& one) { return visibility_.seeing(family, one).intersects(seen_); });
+    return llvm::any_of(
+        declarations, [&](const Declaration& one) { return visibility_.passesThatSee(family, one).intersects(seen_); });
   }
   bool offers(const Family& family, ArrayRef<Declaration> declarations) const {
-    return llvm::any_of(declarations,
-                        [&](const Declaration& one) { return visibility_.offering(family, one).intersects(seen_); });
+    return llvm::any_of(declarations, [&](const Declaration& one) {
+      return visibility_.passesWithDeclaration(family, one).intersects(seen_);
+    });
   }
 
  private:
@@ -64,7 +65,10 @@ class Assessor {
     result.call = call;
     result.fitting = fittingAmong(all, call);
     // No release takes these arguments, so either the code is wrong everywhere or the facts misjudge it.
-    if (result.fitting.empty()) std::tie(result.fitting, result.call) = std::pair(all, nullptr);
+    if (result.fitting.empty()) {
+      result.fitting = all;
+      result.call = nullptr;
+    }
 
     PassSet open = passesWithOwnerListed(use);
     if (&family == &libstdcxxFacts()) open -= passes_.libcxx;
@@ -77,12 +81,14 @@ class Assessor {
     settle(result.absent, all, inRelease);
     settle(result.noOverload, result.fitting, inRelease);
     open &= &family == &cudaFacts() ? passes_.withExactFacts : passes_.all();
-    settle(result.notIncluded, result.fitting, [&](const Declaration& one) { return visibility_.seeing(family, one); });
+    settle(result.notIncluded, result.fitting,
+           [&](const Declaration& one) { return visibility_.passesThatSee(family, one); });
     // Where the header is there, or would not help, the architecture is at fault.
     PassSet offered;
     for (const Declaration& one : result.fitting) {
-      offered |= visibility_.offering(family, one);
-      for (const StringRef file : one.files) result.wrongArch |= visibility_.reaching(family, file) & inRelease(one);
+      offered |= visibility_.passesWithDeclaration(family, one);
+      for (const StringRef file : one.files)
+        result.wrongArch |= visibility_.passesThatInclude(family, file) & inRelease(one);
     }
     result.wrongArch = (result.notIncluded & result.wrongArch) | (result.notIncluded - offered);
     result.notIncluded -= result.wrongArch;
@@ -90,7 +96,7 @@ class Assessor {
     settle(result.deprecated, result.fitting, [&](const Declaration& one) {
       return one.deprecated || (one.kind == "macro" && all.size() > 1 && !isOnlyMacro(all, one))
                  ? PassSet()
-                 : visibility_.offering(family, one);
+                 : visibility_.passesWithDeclaration(family, one);
     });
 
     const LocalPass& local = isOfSeparateLibrary(use) ? localLibraries_ : local_;
@@ -138,7 +144,7 @@ class Assessor {
       return passes_.coveredBy(*use.family);
     PassSet listed;
     for (const Declaration& owner : owners) {
-      if (owner.closed) listed |= visibility_.offering(*use.family, owner);
+      if (owner.closed) listed |= visibility_.passesWithDeclaration(*use.family, owner);
     }
     return listed;
   }
@@ -250,8 +256,8 @@ void findStandardTypesUsedEarly(const ParsedUnit& unit, std::vector<Availability
       continue;
     const Visibility& early = running.at(use.use->location);
     PassSet late;
-    for (const Declaration& one : use.fitting) late |= unit.trace.visibility.seeing(libstdcxxFacts(), one);
-    for (const Declaration& one : use.fitting) late -= early.seeing(libstdcxxFacts(), one);
+    for (const Declaration& one : use.fitting) late |= unit.trace.visibility.passesThatSee(libstdcxxFacts(), one);
+    for (const Declaration& one : use.fitting) late -= early.passesThatSee(libstdcxxFacts(), one);
     use.notIncluded |= late - passes.libcxx;
     use.failsLocally |= !use.use->foundLocally && late.intersects(likeParse);
     use.contradictsFacts |= use.use->foundLocally && (late & likeParse).contains(unit.pass);
@@ -284,11 +290,12 @@ std::vector<Availability> assessUses(const ParsedUnit& unit, const Usage& usage)
   // Most uses repeat a name, and without a call the name alone decides.
   std::map<std::pair<std::vector<StringRef>, bool>, std::optional<Availability>> byName;
   for (const NameUse& use : usage.uses) {
-    const bool isJudgedByName = use.calls.empty() || use.family != &cudaFacts();
-    for (const Call& call : isJudgedByName ? ArrayRef<Call>() : ArrayRef(use.calls)) {
-      if (auto result = assessor.assess(use, &call)) results.push_back(std::move(*result));
+    if (!use.calls.empty() && use.family == &cudaFacts()) {
+      for (const Call& call : use.calls) {
+        if (auto result = assessor.assess(use, &call)) results.push_back(std::move(*result));
+      }
+      continue;
     }
-    if (!isJudgedByName) continue;
     const auto [entry, isNew] = byName.try_emplace({use.names, use.foundLocally});
     std::optional<Availability>& shared = entry->second;
     if (isNew) shared = assessor.assess(use, nullptr);

@@ -6,8 +6,8 @@
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/PreprocessorOptions.h>
 
-#include "parse/foreign_toolkits.h"
 #include "guards/predefined.h"
+#include "parse/foreign_toolkits.h"
 #include "support/files.h"
 
 namespace cuvet {

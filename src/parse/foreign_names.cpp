@@ -66,7 +66,7 @@ ForeignNames::ForeignNames(const Trace& trace)
     : passes_(trace.passes),
       hip_(passes_.whereTarget([](const Target& target) { return target.compiler == Compiler::Hip; })),
       arm_(passes_.whereTarget([](const Target& target) { return target.aarch64; })) {
-  withWindowsSdk_ = trace.visibility.reaching(mingwFacts(), "windows.h");
+  withWindowsSdk_ = trace.visibility.passesThatInclude(mingwFacts(), "windows.h");
   for (const Inclusion& inclusion : trace.inclusions) {
     const FoundHeader& header = inclusion.found;
     const bool isCRuntime = isOneOf(header.name, {"io.h", "direct.h", "process.h", "conio.h", "intrin.h", "tchar.h"});

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "parse/parsed_unit.h"
 #include "model/explainer.h"
+#include "parse/parsed_unit.h"
 
 namespace cuvet {
 

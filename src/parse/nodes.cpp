@@ -92,8 +92,8 @@ class NodeCollector : public ConstDynamicRecursiveASTVisitor {
     const SaveAndRestore implicit(place_, Place{place_.function});
     TraverseDecl(lambda.getCallOperator());
     if (lambda.getCallOperator()->hasBody()) traverseBody(*lambda.getCallOperator());
-    for (const FunctionDecl* instance :
-         generic != nullptr ? llvm::to_vector(generic->specializations()) : SmallVector<FunctionDecl*>()) {
+    if (generic == nullptr) return true;
+    for (const FunctionDecl* instance : llvm::to_vector(generic->specializations())) {
       if (instance->hasBody()) traverseBody(*instance);
     }
     return true;

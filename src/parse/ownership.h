@@ -1,7 +1,7 @@
 #pragma once
 
-#include "parse/dialect.h"
 #include "guards/trace.h"
+#include "parse/dialect.h"
 
 namespace cuvet {
 

@@ -7,8 +7,8 @@
 #include <clang/Lex/Token.h>
 #include <llvm/ADT/DenseMap.h>
 
-#include "parse/dialect.h"
 #include "guards/trace.h"
+#include "parse/dialect.h"
 
 namespace clang {
 class ASTContext;

@@ -103,9 +103,8 @@ Error parseUnit(const Trace& trace, const Dialect& dialect, const ParseRequest& 
     substituteFile(**compiler, file.openedAs, rewriteForPass(trace, file, request.pass));
   ParseAction action(unit, request, recorder, inspect);
   (*compiler)->ExecuteAction(action);
-  return unit.sema != nullptr
-             ? Error::success()
-             : failure("Clang could not start: {0}", unit.diagnostics.empty() ? "" : unit.diagnostics.front().message);
+  if (unit.sema != nullptr) return Error::success();
+  return failure("Clang could not start: {0}", unit.diagnostics.empty() ? "" : unit.diagnostics.front().message);
 }
 
 }  // namespace cuvet

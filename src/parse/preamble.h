@@ -4,9 +4,9 @@
 #include <set>
 #include <string>
 
+#include "guards/trace.h"
 #include "parse/built_preamble.h"
 #include "parse/dialect.h"
-#include "guards/trace.h"
 
 namespace cuvet {
 

@@ -1,15 +1,11 @@
 #include "parse/target_macros.h"
 
+#include "facts/name_lists.h"
 #include "facts/windows.h"
 #include "guards/predefined.h"
 
 namespace cuvet {
 namespace {
-
-/// Keywords of MSVC's that Windows arms use without a header.
-constexpr std::array kMsvcKeywords = {
-    "__int8 char", "__int16 short", "__int32 int",   "__int64 long long", "__forceinline inline", "__stdcall",
-    "__fastcall",  "__vectorcall",  "__pragma(...)", "__assume(...)",     "__FUNCSIG__ __func__"};
 
 /// The value of `__CUDA_ARCH_LIST__`: the architectures of the target's device passes, in order and each once.
 std::string archList(const Passes& passes, size_t pass) {
@@ -23,8 +19,9 @@ std::string archList(const Passes& passes, size_t pass) {
 /// The target's macros that the project mentions, each with its definition in this pass or null.
 std::vector<std::pair<StringRef, const Macro*>> targetMacrosInUse(const Trace& trace, size_t pass) {
   const bool isWindows = trace.passes.windows.contains(pass);
-  const bool hasSdk = trace.visibility.reaching(mingwFacts(), "windows.h").contains(pass);
+  const bool hasSdk = trace.visibility.passesThatInclude(mingwFacts(), "windows.h").contains(pass);
   std::set<StringRef> names;
+  static const Strings kMsvcKeywords = listIn("windows", "keywords");
   std::set<StringRef> windowsWords;
   if (isWindows) windowsWords.insert(kMsvcKeywords.begin(), kMsvcKeywords.end());
   const auto consider = [&](StringRef name) {

@@ -191,7 +191,10 @@ class UsageFinder {
         standard.push_back(known.front().name);
     }
     if (use.names.empty() == standard.empty() || !unit_.isSpeltInProject(use.location)) return;
-    if (use.names.empty()) std::tie(use.family, use.names) = std::pair(&libstdcxxFacts(), standard);
+    if (use.names.empty()) {
+      use.family = &libstdcxxFacts();
+      use.names = standard;
+    }
     for (const StringRef candidate : use.names) {
       const NamedDecl* local = use.foundLocally ? nullptr : lookUp(unit_.context(), candidate);
       if (local != nullptr && !isLibrary(*local) && !unit_.isInProject(local->getLocation())) return;
@@ -237,8 +240,8 @@ class UsageFinder {
     for (const ClangDiagnostic& error : unit_.diagnostics) {
       if (error.kind != ClangDiagnostic::Kind::NoMember || error.owner == nullptr) continue;
       addMember(error.owner, error.name, error.location, nullptr);
-      for (const CXXBaseSpecifier& base :
-           error.owner->hasDefinition() ? error.owner->bases() : CXXRecordDecl::base_class_const_range({}, {})) {
+      if (!error.owner->hasDefinition()) continue;
+      for (const CXXBaseSpecifier& base : error.owner->bases()) {
         addMember(base.getType()->getAsCXXRecordDecl(), error.name, error.location, nullptr);
       }
     }

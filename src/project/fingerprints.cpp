@@ -15,8 +15,7 @@ Strings fingerprintsOf(const Results& results, SourceFiles& files) {
   for (const Finding& finding : results.findings) {
     const Location& place = finding.location;
     // A fault in the flags stands once for the project, at whichever file comes first.
-    std::string key =
-        place.line == 0 ? finding.message : projectPath(results, place.file) + "\n" + files.lineAt(place);
+    std::string key = place.line == 0 ? finding.message : projectPath(results, place.file) + "\n" + files.lineAt(place);
     llvm::erase_if(key, [](char c) { return c == ' ' || c == '\t'; });
     key = fmt("{0}\n{1}\n{2}", finding.rule, spelling(finding.severity), key);
     fingerprints.push_back(digest(fmt("{0}\n{1}", key, seen[key]++)));

@@ -1,25 +1,32 @@
 #include "project/include_inference.h"
 
-#include <llvm/Support/Path.h>
-
 #include "facts/family.h"
 #include "support/files.h"
 
 namespace cuvet {
+namespace {
 
-IncludeInference::IncludeInference(const Strings& treeFiles, SourceFiles& sources) : sources_(sources) {
-  for (const std::string& file : treeFiles) byFileName_[llvm::sys::path::filename(file)].push_back(file);
+bool isLibraryHeader(const HeaderName& header) {
+  if (cudaFacts().isPublicHeader(header.name) || libstdcxxFacts().isPublicHeader(header.name)) return true;
+  return header.angled && mingwFacts().isPublicHeader(header.name) && !header.name.starts_with("GL/");
 }
 
-std::optional<std::string> IncludeInference::nearest(const std::string& name, StringRef includer) const {
-  const auto candidates = byFileName_.find(llvm::sys::path::filename(name));
-  if (candidates == byFileName_.end()) return std::nullopt;
+}  // namespace
+
+IncludeInference::IncludeInference(const Strings& treeFiles, SourceFiles& sources)
+    : treeFiles_(treeFiles), sources_(sources) {}
+
+std::optional<std::string> IncludeInference::nearestFolder(const std::string& name, StringRef includer) const {
   std::optional<std::string> best;
   std::pair<ptrdiff_t, ptrdiff_t> bestRank;
-  for (const std::string& path : candidates->second) {
-    const std::pair rank(std::ranges::mismatch(path, includer).in1 - path.begin(), -std::ssize(path));
-    if (path.ends_with("/" + name) && path != includer && (!best || rank > bestRank))
-      std::tie(best, bestRank) = std::pair(path, rank);
+  for (const size_t position : treeFiles_.endingIn(name)) {
+    const std::string& path = treeFiles_[position];
+    const auto folder = includeFolderFor(name, path);
+    const ptrdiff_t sharedLength = std::ranges::mismatch(path, includer).in1 - path.begin();
+    const std::pair rank(sharedLength, -std::ssize(path));
+    if (!folder || path == includer || (best && rank <= bestRank)) continue;
+    best = folder;
+    bestRank = rank;
   }
   return best;
 }
@@ -37,22 +44,20 @@ Strings IncludeInference::foldersFor(const std::string& file) {
       continue;
     }
     for (const Directive& directive : source->directives) {
-      const auto header =
-          directive.kind == Directive::Kind::Include ? HeaderName::parse(directive.tokens) : std::nullopt;
+      if (directive.kind != Directive::Kind::Include) continue;
+      const auto header = HeaderName::parse(directive.tokens);
       if (!header) continue;
       Strings searched = folders;
       if (!header->angled) searched.insert(searched.begin(), parentPath(includer));
-      const auto home = llvm::find_if(
-          searched, [&](const std::string& folder) { return sources_.exists(joinPath(folder, header->name)); });
-      std::optional<std::string> path;
-      if (home != searched.end()) {
-        path = joinPath(*home, header->name);
-      } else if (!cudaFacts().isPublicHeader(header->name) && !libstdcxxFacts().isPublicHeader(header->name) &&
-                 (!header->angled || !mingwFacts().isPublicHeader(header->name) || header->name.starts_with("GL/"))) {
-        path = nearest(header->name, includer);
-        if (path) appendUnique(folders, path->substr(0, path->size() - header->name.size() - 1));
+      const auto exists = [&](const std::string& path) { return sources_.exists(path); };
+      auto path = searchFolders(header->name, searched, exists);
+      if (!path && !isLibraryHeader(*header)) {
+        if (const auto folder = nearestFolder(header->name, includer)) {
+          appendUnique(folders, *folder);
+          path = joinPath(*folder, header->name);
+        }
       }
-      if (path && seen.insert(*path).second) pending.push_back(*path);
+      if (path && seen.insert(absolutePath(*path)).second) pending.push_back(absolutePath(*path));
     }
   }
   return folders;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "source/include_paths.h"
 #include "source/source_file.h"
 
 namespace cuvet {
@@ -12,10 +13,10 @@ class IncludeInference {
   Strings foldersFor(const std::string& file);
 
  private:
-  /// The file that ends in `name` and lies nearest to `includer`.
-  std::optional<std::string> nearest(const std::string& name, StringRef includer) const;
+  /// The folder from which `name` leads to the file of that name that lies nearest to `includer`.
+  std::optional<std::string> nearestFolder(const std::string& name, StringRef includer) const;
 
-  llvm::StringMap<Strings> byFileName_;
+  FileIndex treeFiles_;
   SourceFiles& sources_;
 };
 

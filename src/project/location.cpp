@@ -85,7 +85,7 @@ Expected<std::string> pathToWrite(StringRef path, StringRef projectRoot) {
 
 void distrustProjects(const Strings& paths) {
   Strings folders;
-  for (const std::string& path : paths.empty() ? Strings{"."} : paths) {
+  for (const std::string& path : pathsOrHere(paths)) {
     appendUnique(folders, homeFolderOf(path));
     appendUnique(folders, homeFolderOf(realPath(path)));
   }

@@ -4,6 +4,9 @@
 
 namespace cuvet {
 
+/// The paths that the user typed, or the working folder if there are none.
+inline Strings pathsOrHere(const Strings& typed) { return typed.empty() ? Strings{"."} : typed; }
+
 /// Whether the folder has a cuvet.toml or is the top of a Git work tree.
 bool isProjectTop(StringRef folder);
 

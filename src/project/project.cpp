@@ -7,6 +7,7 @@
 #include "build/database.h"
 #include "facts/targets.h"
 #include "project/cuda_sources.h"
+#include "project/git.h"
 #include "project/include_inference.h"
 #include "project/location.h"
 #include "support/files.h"
@@ -26,8 +27,10 @@ Error overlayFlags(CompileCommand& command, const Strings& flags, const std::str
   command.language = added.language;
   if (added.standard != 0) command.standard = added.standard;
   if (!added.virtualArchs.empty() || !added.archKeyword.empty()) {
-    std::tie(command.virtualArchs, command.realArchs, command.archKeyword, command.shorthandArch) =
-        std::tie(added.virtualArchs, added.realArchs, added.archKeyword, added.shorthandArch);
+    command.virtualArchs = added.virtualArchs;
+    command.realArchs = added.realArchs;
+    command.archKeyword = added.archKeyword;
+    command.shorthandArch = added.shorthandArch;
   }
   llvm::append_range(command.defines, added.defines);
   llvm::append_range(command.includeFolders, added.includeFolders);
@@ -57,7 +60,7 @@ size_t sharedLength(StringRef a, StringRef b) {
 /// placeOf each path that the user typed.
 Expected<Strings> locatePaths(const Strings& typed) {
   Strings paths;
-  for (const std::string& path : typed.empty() ? Strings{"."} : typed) {
+  for (const std::string& path : pathsOrHere(typed)) {
     const std::string local = llvm::sys::fs::exists(path) ? path : resolveLocally(path, absolutePath("."));
     if (!llvm::sys::fs::exists(local)) return failure("{0} does not exist", path);
     paths.push_back(placeOf(local));
@@ -235,10 +238,13 @@ class Loader {
       listed = true;
       if (Error error = add(command, named)) return error;
     }
-    if (named) return listed ? Error::success() : add(commandForUnlisted(path, path), true);
-    if (!project_.database.empty()) return Error::success();
+    if (named && !listed) return add(commandForUnlisted(path, path), true);
+    if (named || !project_.database.empty()) return Error::success();
+    const Strings ignored = ignoredFolders(path);
     for (const std::string& file : listProjectFiles(path, project_.settings)) {
       if (!languageOf(file)) continue;
+      const std::string realFile = real + file.substr(path.size());
+      if (llvm::any_of(ignored, [&](StringRef folder) { return isWithin(realFile, folder); })) continue;
       if (languageOf(file) == Language::Cuda && !buildWithoutCuda_.empty()) {
         const std::string build = std::exchange(buildWithoutCuda_, "");
         leaveOpen(absolutePath(build),
@@ -279,8 +285,10 @@ class Loader {
       project_.assumptions.push_back(
           fmt("{0} is not in the build, nor is any file of its language; it gets the macros and include paths of {1}",
               displayPath(file), displayPath(other->file)));
-      std::tie(command.defines, command.includeFolders, command.systemFolders, command.standard) =
-          std::tie(other->defines, other->includeFolders, other->systemFolders, other->standard);
+      command.defines = other->defines;
+      command.includeFolders = other->includeFolders;
+      command.systemFolders = other->systemFolders;
+      command.standard = other->standard;
     } else if (!hasFlags && !project_.database.empty()) {
       appendUnique(project_.assumptions,
                    fmt("{0} has no compile commands, so include paths were inferred, with C++17 and sm_80",

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "build/command.h"
-#include "source/source_file.h"
 #include "model/ledger.h"
 #include "project/settings.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 

@@ -81,8 +81,8 @@ class Reader {
     const auto add = [&](const toml::node& node) {
       if (!node.is_string()) return complain(node.source(), fmt("'{0}' must be a list of quoted strings", key));
       values.push_back(node.as_string()->get());
-      if (Error error = check ? check(values.back()) : Error::success())
-        complain(node.source(), toString(std::move(error)));
+      if (!check) return;
+      if (Error error = check(values.back())) complain(node.source(), toString(std::move(error)));
     };
     if (const toml::array* array = parent[key].as_array()) {
       llvm::for_each(*array, add);

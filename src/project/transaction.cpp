@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "source/patch.h"
+#include "support/encoding.h"
 #include "support/files.h"
 #include "support/staging.h"
 
@@ -173,12 +174,13 @@ Expected<std::string> Transaction::patch(Strings& remarks) const {
   for (const auto& [path, file] : edited_) {
     auto bytes = readBytes(path);
     if (!bytes) return bytes.takeError();
-    if (isUtf16(*bytes)) {
+    const Encoding encoding = Encoding::of(*bytes);
+    if (encoding.isUtf16()) {
       remarks.push_back(
           fmt("{0} is UTF-16, which a patch cannot carry, so it is left out; --fix edits it", displayPath(path)));
       continue;
     }
-    patch += patchFor(*file.original, editsFrom(file.replacements), bytes->starts_with(kUtf8Mark) ? kUtf8Mark : "");
+    patch += patchFor(*file.original, editsFrom(file.replacements), encoding.mark());
   }
   return patch;
 }
@@ -190,7 +192,8 @@ Error Transaction::commit() const {
     if (!bytes) return bytes.takeError();
     if (llvm::expectedToOptional(decodeText(*bytes)) != file.original->text)
       return failure("{0} changed while cuvet was reading it; nothing was written", displayPath(path));
-    contents.push_back({path, encodeLike(*bytes, applyEdits(file.original->text, editsFrom(file.replacements)))});
+    contents.push_back(
+        {path, Encoding::of(*bytes).encode(applyEdits(file.original->text, editsFrom(file.replacements)))});
   }
   return writeAllOrNone(contents);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "source/source_file.h"
 #include "source/edits.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 

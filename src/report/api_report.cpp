@@ -23,12 +23,12 @@ json::Object toJsonDocument(const ApiEntry& entry) {
         {"declaration", form.declaration}, {"properties", form.properties}, {"releases", releasesOf(form.releases)}});
   }
   return json::Object{{"name", entry.name},
-                         {"found", !entry.releases.empty()},
-                         {"releases", releasesOf(entry.releases)},
-                         {"header", orNull(entry.header)},
-                         {"replacement", orNull(entry.replacement)},
-                         {"forms", std::move(forms)},
-                         {"suggestions", entry.suggestions}};
+                      {"found", !entry.releases.empty()},
+                      {"releases", releasesOf(entry.releases)},
+                      {"header", orNull(entry.header)},
+                      {"replacement", orNull(entry.replacement)},
+                      {"forms", std::move(forms)},
+                      {"suggestions", entry.suggestions}};
 }
 
 void writeApiEntry(llvm::raw_ostream& out, const ApiEntry& entry) {

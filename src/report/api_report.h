@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/Support/JSON.h>
+
 #include "facts/api_lookup.h"
 
 namespace cuvet {

@@ -1,6 +1,7 @@
 #include "report/bisection_report.h"
-#include "support/json.h"
+
 #include "report/table.h"
+#include "support/json.h"
 
 namespace cuvet {
 namespace {

@@ -1,5 +1,5 @@
-#include "report/formats.h"
 #include "facts/target_names.h"
+#include "report/formats.h"
 #include "support/files.h"
 
 namespace cuvet {

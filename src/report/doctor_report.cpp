@@ -1,8 +1,8 @@
 #include "report/doctor_report.h"
 
 #include "jobs/doctor/anonymity.h"
-#include "support/json.h"
 #include "report/table.h"
+#include "support/json.h"
 
 namespace cuvet {
 
@@ -28,19 +28,21 @@ void writeDiagnosis(llvm::raw_ostream& out, const Diagnosis& diagnosis) {
   writeTable(out, rows);
   for (const auto& [rule, message, help, isError] : diagnosis.problems) {
     out << "\n"
-                 << styled((isError ? "error" : "warning") + (rule.empty() ? "" : fmt("[{0}]", rule)),
-                           isError ? Style::Red : Style::Yellow)
-                 << ": " << printable(message) << "\n  fix: " << help << "\n";
+        << styled((isError ? "error" : "warning") + (rule.empty() ? "" : fmt("[{0}]", rule)),
+                  isError ? Style::Red : Style::Yellow)
+        << ": " << printable(message) << "\n  fix: " << help << "\n";
   }
   if (diagnosis.problems.empty()) out << "\nNo problems found.\n";
 }
 
-void writeDifferences(llvm::raw_ostream& out, const std::vector<Difference>& differences, StringRef firstPath, StringRef secondPath) {
+void writeDifferences(llvm::raw_ostream& out, const std::vector<Difference>& differences, StringRef firstPath,
+                      StringRef secondPath) {
   if (differences.empty()) {
     out << "Nothing that bears on a CUDA build differs.\n";
     return;
   }
-  std::vector<Strings> rows = {{"Setting", printable(anonymised(firstPath.str())), printable(anonymised(secondPath.str()))}};
+  std::vector<Strings> rows = {
+      {"Setting", printable(anonymised(firstPath.str())), printable(anonymised(secondPath.str()))}};
   for (const auto& [key, first, second] : differences)
     rows.push_back({printable(key), first.empty() ? "-" : printable(first), second.empty() ? "-" : printable(second)});
   writeTable(out, rows);

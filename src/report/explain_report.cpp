@@ -1,7 +1,7 @@
 #include "report/explain_report.h"
 
-#include "support/json.h"
 #include "report/table.h"
+#include "support/json.h"
 
 namespace cuvet {
 namespace {

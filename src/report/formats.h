@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "source/source_file.h"
 #include "model/results.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 

@@ -1,12 +1,12 @@
 #include <re2/re2.h>
 
 #include "facts/knowledge.h"
-#include "source/edits.h"
-#include "report/formats.h"
-#include "support/json.h"
 #include "facts/target_names.h"
+#include "report/formats.h"
+#include "source/edits.h"
 #include "support/embedded.h"
 #include "support/files.h"
+#include "support/json.h"
 
 namespace cuvet {
 namespace {

@@ -1,6 +1,6 @@
 #include "report/formats.h"
-#include "support/json.h"
 #include "support/files.h"
+#include "support/json.h"
 
 namespace cuvet {
 namespace {

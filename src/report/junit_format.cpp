@@ -30,7 +30,11 @@ void writeSuite(llvm::raw_ostream& out, const Results& results, size_t target) {
   for (const std::string& file : results.files) cases[file];
   for (const Finding& finding : results.findings) {
     const auto add = [&](StringRef file) {
-      (finding.severity == Severity::Error ? cases[file].errors : cases[file].warnings).push_back(&finding);
+      if (finding.severity == Severity::Error) {
+        cases[file].errors.push_back(&finding);
+      } else {
+        cases[file].warnings.push_back(&finding);
+      }
     };
     if (finding.units.empty() && finding.targets.contains(target)) add(finding.location.file);
     for (const auto& [file, targets] : finding.units) {

@@ -1,8 +1,8 @@
 #include "report/ledger_listing.h"
 
+#include "facts/target_names.h"
 #include "report/formats.h"
 #include "report/table.h"
-#include "facts/target_names.h"
 #include "support/files.h"
 
 namespace cuvet {

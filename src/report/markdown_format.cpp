@@ -1,6 +1,6 @@
+#include "facts/target_names.h"
 #include "report/formats.h"
 #include "report/table.h"
-#include "facts/target_names.h"
 #include "support/files.h"
 
 namespace cuvet {

@@ -1,9 +1,10 @@
+#include "report/matrix_report.h"
+
 #include <llvm/ADT/MapVector.h>
 
-#include "facts/targets.h"
-#include "report/matrix_report.h"
-#include "report/table.h"
 #include "facts/target_names.h"
+#include "facts/targets.h"
+#include "report/table.h"
 
 namespace cuvet {
 namespace {
@@ -35,7 +36,10 @@ void writeErrors(llvm::raw_ostream& out, const MatrixResults& results, const Str
       const LogPlace& own = cause.origin;
       Hits& hits = errors[fmt("{0}:{1}:{2}", cause.place == own ? own.file : "", cause.place == own ? own.line : 0,
                               cause.message)];
-      if (hits.first == nullptr) std::tie(hits.first, hits.cause) = std::pair(&cell, &cause);
+      if (hits.first == nullptr) {
+        hits.first = &cell;
+        hits.cause = &cause;
+      }
       appendUnique(hits.targets, cell.target);
       appendUnique(hits.files, cell.file);
     }

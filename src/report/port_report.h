@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/Support/JSON.h>
+
 #include "jobs/port/port.h"
 
 namespace cuvet {

@@ -1,8 +1,8 @@
 #include "report/prune_report.h"
 
-#include "support/json.h"
 #include "report/table.h"
 #include "support/files.h"
+#include "support/json.h"
 
 namespace cuvet {
 namespace {
@@ -31,16 +31,17 @@ json::Object toJsonDocument(const Pruning& pruning, bool fixed) {
        llvm::concat<const std::pair<std::string, std::string>>(pruning.skipped, pruning.refusals))
     skipped.push_back(json::Object{{"file", jsonText(displayPath(file))}, {"reason", jsonText(reason)}});
   return json::Object{{"changes", notesToJson(pruning.changes)},
-                         {"kept", notesToJson(pruning.kept)},
-                         {"offers", std::move(offers)},
-                         {"unanalyzed", std::move(skipped)},
-                         {"fixed", fixed},
-                         {"remarks", json::Array(llvm::map_range(pruning.remarks, jsonText))}};
+                      {"kept", notesToJson(pruning.kept)},
+                      {"offers", std::move(offers)},
+                      {"unanalyzed", std::move(skipped)},
+                      {"fixed", fixed},
+                      {"remarks", json::Array(llvm::map_range(pruning.remarks, jsonText))}};
 }
 
 void writeChanges(llvm::raw_ostream& out, const Pruning& pruning) {
   for (const PruneNote& note : pruning.changes)
-    out << fmt("{0}: {1}: {2}\n", describeLocation(note.location), styled(note.kind, Style::Green), printable(note.message));
+    out << fmt("{0}: {1}: {2}\n", describeLocation(note.location), styled(note.kind, Style::Green),
+               printable(note.message));
 }
 
 void writePruningSummary(llvm::raw_ostream& out, const Pruning& pruning, bool fixed) {

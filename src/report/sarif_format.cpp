@@ -1,8 +1,8 @@
 #include "facts/knowledge.h"
 #include "project/fingerprints.h"
 #include "report/formats.h"
-#include "support/json.h"
 #include "support/files.h"
+#include "support/json.h"
 #include "support/version.h"
 
 namespace cuvet {

@@ -1,7 +1,7 @@
-#include "report/formats.h"
-#include "support/json.h"
-#include "report/table.h"
 #include "facts/target_names.h"
+#include "report/formats.h"
+#include "report/table.h"
+#include "support/json.h"
 
 namespace cuvet {
 

@@ -1,8 +1,8 @@
 #include "report/support_report.h"
 
-#include "support/json.h"
 #include "report/table.h"
 #include "support/files.h"
+#include "support/json.h"
 
 namespace cuvet {
 namespace {
@@ -43,7 +43,7 @@ void writeObstacle(llvm::raw_ostream& out, const Obstacle& obstacle) {
   if (!obstacle.errors.empty()) out << " is blocked by " << plural(obstacle.errors.size(), "error") << ":\n";
   for (const Finding& error : ArrayRef(obstacle.errors).take_front(kListLimit))
     out << fmt("  {0}: {1} [{2}]{3}\n", describeLocation(error.location), printable(error.message), error.rule,
-                        error.fix ? " (fixable)" : "");
+               error.fix ? " (fixable)" : "");
   if (obstacle.errors.size() > kListLimit) out << fmt("  and {0} more\n", obstacle.errors.size() - kListLimit);
 }
 
@@ -57,12 +57,17 @@ void writeRanges(llvm::raw_ostream& out, const std::vector<SupportRange>& ranges
   }
 }
 
-void writeRangesAsMarkdown(llvm::raw_ostream& out, const std::vector<SupportRange>& ranges) { writeMarkdownTable(out, tableOf(ranges)); }
+void writeRangesAsMarkdown(llvm::raw_ostream& out, const std::vector<SupportRange>& ranges) {
+  writeMarkdownTable(out, tableOf(ranges));
+}
 
 json::Object toJsonDocument(const std::vector<SupportRange>& ranges) {
   json::Array entries;
   for (const auto& [title, versions, older, newer] : ranges)
-    entries.push_back(json::Object{{"title", jsonText(title)}, {"versions", versions}, {"older", obstacleToJson(older)}, {"newer", obstacleToJson(newer)}});
+    entries.push_back(json::Object{{"title", jsonText(title)},
+                                   {"versions", versions},
+                                   {"older", obstacleToJson(older)},
+                                   {"newer", obstacleToJson(newer)}});
   return json::Object{{"ranges", std::move(entries)}};
 }
 

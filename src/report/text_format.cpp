@@ -1,9 +1,9 @@
 #include <llvm/ADT/MapVector.h>
 
+#include "facts/target_names.h"
 #include "report/formats.h"
 #include "report/ledger_listing.h"
 #include "report/table.h"
-#include "facts/target_names.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -78,15 +78,17 @@ void writeFindings(llvm::raw_ostream& out, const Results& results, SourceFiles& 
   // Errors come last, where they stay on the screen.
   for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
     llvm::MapVector<StringRef, std::vector<Group>> byRule;
-    std::map<std::tuple<StringRef, StringRef, std::vector<size_t>>, size_t> positions;
+    std::map<std::tuple<StringRef, StringRef, std::optional<FlagFault>, std::vector<size_t>>, size_t> positions;
     for (const Finding& finding : results.findings) {
       if (finding.severity != severity) continue;
       std::vector<Group>& groups = byRule[finding.rule];
       // One change of flags mends them all, whatever each says.
-      const StringRef subject = finding.flag.empty() || finding.location.line == 0 ? finding.message : finding.flag;
+      const std::optional<FlagFault> flag = finding.location.line == 0 ? std::nullopt : finding.flag;
+      const StringRef message = flag ? StringRef() : finding.message;
       const auto [entry, isNew] = positions.try_emplace(
-          {finding.rule, subject, {finding.targets.begin(), finding.targets.end()}}, groups.size());
-      (isNew ? groups.emplace_back() : groups[entry->second]).push_back(&finding);
+          {finding.rule, message, flag, {finding.targets.begin(), finding.targets.end()}}, groups.size());
+      if (isNew) groups.emplace_back();
+      groups[entry->second].push_back(&finding);
     }
     for (const auto& groups : llvm::make_second_range(byRule)) writeRule(out, groups, results, files);
   }

@@ -74,9 +74,10 @@ Finding& AstContext::report(SourceLocation location, const PassSet& where, std::
   const PassSet live = where.empty() || !unit.isInProject(location) ? PassSet() : where & unit.liveAt(location);
   if (live.empty()) return report(Location(), live, "");
   Finding& finding = report(unit.locate(location), live, std::move(message));
-  if (location.isMacroID()) macroReports.emplace_back(candidates.size() - 1, location);
+  if (location.isMacroID()) macroReports.emplace_back(proposals.size() - 1, location);
   const Location spelt = unit.locate(unit.sources().getSpellingLoc(location));
-  if (spelt.line != 0 && spelt != finding.location) finding.notes.push_back({spelt, Note::kInMacro.str()});
+  if (spelt.line != 0 && spelt != finding.location)
+    finding.notes.push_back({spelt, "in the macro at", /*isSpelling=*/true});
   if (function != nullptr && function->isTemplateInstantiation() &&
       unit.isInProject(function->getPointOfInstantiation())) {
     finding.notes.push_back({unit.locate(function->getPointOfInstantiation()), "instantiated at"});

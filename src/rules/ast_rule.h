@@ -24,7 +24,7 @@ class AstContext : public SourceContext {
   const Usage usage;
   const std::vector<Availability> uses;
   std::vector<Claim> claims;
-  /// The candidates, by position, that stand in a macro's expansion.
+  /// The proposals, by position, that stand in a macro's expansion.
   std::vector<std::pair<size_t, SourceLocation>> macroReports;
 
   /// Runs every rule that needs a parse.

@@ -279,7 +279,7 @@ void dropDisputedFixes(AstContext& context) {
   const clang::SourceManager& sources = context.unit.sources();
   std::map<SourceLocation, std::vector<size_t>> bySpelling;
   for (const auto& [index, location] : context.macroReports) {
-    if (context.candidates[index].finding.fix) bySpelling[sources.getSpellingLoc(location)].push_back(index);
+    if (context.proposals[index].finding.fix) bySpelling[sources.getSpellingLoc(location)].push_back(index);
   }
   if (bySpelling.empty()) return;
   std::map<SourceLocation, std::set<SourceLocation>> unreported;
@@ -291,14 +291,14 @@ void dropDisputedFixes(AstContext& context) {
   for (const SourceLocation location : llvm::make_second_range(context.macroReports))
     unreported[sources.getSpellingLoc(location)].erase(location);
   for (const auto& [spelling, indices] : bySpelling) {
-    const std::optional<Fix> first = context.candidates[indices.front()].finding.fix;
+    const std::optional<Fix> first = context.proposals[indices.front()].finding.fix;
     const bool onlyAdds = llvm::all_of(
         first->edits, [](const Edit& edit) { return edit.length == 0 && StringRef(edit.text).ends_with("\n"); });
     if (onlyAdds || (unreported[spelling].empty() && llvm::all_of(indices, [&](size_t index) {
-                       return context.candidates[index].finding.fix == first;
+                       return context.proposals[index].finding.fix == first;
                      })))
       continue;
-    for (const size_t index : indices) context.candidates[index].finding.fix.reset();
+    for (const size_t index : indices) context.proposals[index].finding.fix.reset();
   }
 }
 

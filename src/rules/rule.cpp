@@ -20,12 +20,12 @@ void SourceContext::runRules() {
 Finding& SourceContext::report(Location location, const PassSet& where, std::string message) {
   if (where.empty()) return discarded_ = {};
   const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(rule_));
-  candidates.push_back(
+  proposals.push_back(
       {{entry.name, Severity::Error, entry.evidence, std::move(location), std::move(message), entry.help}, where});
-  return candidates.back().finding;
+  return proposals.back().finding;
 }
 
-Finding& SourceContext::reportFlag(std::string flag, const PassSet& where, std::string message) {
+Finding& SourceContext::reportFlag(std::optional<FlagFault> flag, const PassSet& where, std::string message) {
   Finding& finding = report({command.file}, where, std::move(message));
   finding.flag = std::move(flag);
   return finding;

@@ -8,8 +8,8 @@
 
 namespace cuvet {
 
-/// A finding whose targets are not settled yet.
-struct Candidate {
+/// What a rule reports of one parse. The engine settles for which of the passes it holds.
+struct ProposedFinding {
   Finding finding;
   PassSet passes;
 };
@@ -22,13 +22,13 @@ class SourceContext {
   const Trace& trace;
   const Passes& passes;
   const CompileCommand& command;
-  std::deque<Candidate> candidates;
+  std::deque<ProposedFinding> proposals;
 
   /// An error on `where`, with the help and evidence of the running rule's knowledge entry. The caller may amend it.
   /// Nothing is reported if `where` is empty.
   Finding& report(Location location, const PassSet& where, std::string message);
   /// The same for a fault in the compile command. How firm it is depends on where the command came from.
-  Finding& reportFlag(std::string flag, const PassSet& where, std::string message);
+  Finding& reportFlag(std::optional<FlagFault> flag, const PassSet& where, std::string message);
 
   /// Whether any of the project's files holds one of these, in code or in a comment. It reads them all.
   bool projectMentions(ArrayRef<StringRef> words) const;

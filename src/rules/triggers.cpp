@@ -62,10 +62,12 @@ void applyTrigger(SourceContext& context, const Trigger& trigger) {
   const auto report = [&](const Location& location, const PassSet& where) -> Finding& {
     Finding& finding = context.report(location, where, trigger.message);
     if (trigger.isWarning) finding.severity = Severity::Warning;
-    if (!trigger.unlessFlag.empty())
-      std::tie(finding.flag, finding.help) =
-          std::pair("+" + trigger.unlessFlag, adviseMsvcFlag("/" + trigger.unlessFlag));
-    if (trigger.unlessFlag.empty() && !trigger.undefined.empty()) finding.flag = "+" + trigger.undefined;
+    if (!trigger.unlessFlag.empty()) {
+      finding.flag = FlagFault::missing({trigger.unlessFlag});
+      finding.help = adviseMsvcFlag("/" + trigger.unlessFlag);
+    } else if (!trigger.undefined.empty()) {
+      finding.flag = FlagFault::missing({trigger.undefined});
+    }
     return finding;
   };
   if (trigger.headers.empty()) report({context.command.file}, open);

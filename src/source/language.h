@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+
 #include "support/text.h"
 
 namespace cuvet {

@@ -38,8 +38,10 @@ std::vector<Change> changesIn(const SourceFile& file, ArrayRef<Edit> edits) {
     const std::vector<StringRef> newLines = linesOf(after);
     ArrayRef<StringRef> removed = oldLines;
     ArrayRef<StringRef> added = newLines;
-    while (!removed.empty() && !added.empty() && removed.back() == added.back())
-      std::tie(removed, added) = std::pair(removed.drop_back(), added.drop_back());
+    while (!removed.empty() && !added.empty() && removed.back() == added.back()) {
+      removed = removed.drop_back();
+      added = added.drop_back();
+    }
     size_t same = 0;
     while (same < removed.size() && same < added.size() && removed[same] == added[same]) ++same;
     if (removed.size() + added.size() > 2 * same)

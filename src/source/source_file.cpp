@@ -1,28 +1,14 @@
 #include "source/source_file.h"
 
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FileSystem.h>
 
+#include "support/encoding.h"
 #include "support/files.h"
 
 namespace cuvet {
 namespace {
 
 using Kind = Directive::Kind;
-
-Kind kindOf(StringRef keyword) {
-  return llvm::StringSwitch<Kind>(keyword)
-      .Cases({"if", "ifdef", "ifndef"}, Kind::If)
-      .Cases({"elif", "elifdef", "elifndef"}, Kind::Elif)
-      .Case("else", Kind::Else)
-      .Case("endif", Kind::Endif)
-      .Case("define", Kind::Define)
-      .Case("undef", Kind::Undef)
-      .Cases({"include", "include_next"}, Kind::Include)
-      .Case("error", Kind::Error)
-      .Case("pragma", Kind::Pragma)
-      .Default(Kind::Other);
-}
 
 /// The macro that a condition of the form `!defined(NAME)` tests.
 StringRef negatedMacro(const Directive& directive) {
@@ -33,22 +19,13 @@ StringRef negatedMacro(const Directive& directive) {
 
 }  // namespace
 
-std::vector<Token> Directive::condition() const {
-  if (!keyword.ends_with("def") || tokens.empty()) return tokens;
-  std::vector<Token> test = lex(keyword.ends_with("ndef") ? "!defined" : "defined");
-  test.push_back(tokens.front());
-  return test;
-}
-
 Expected<std::unique_ptr<SourceFile>> SourceFile::read(const std::string& path) {
   if (uint64_t size = 0; !llvm::sys::fs::file_size(path, size) && size > kSizeLimit) {
     return failure("{0} is larger than the limit of {1} MB", displayPath(path), kSizeLimit >> 20);
   }
   auto text = readText(path);
   if (!text) return text.takeError();
-  if (StringRef(*text).take_front(4096).contains('\0')) {
-    return failure("{0} is not text, or is UTF-16 with no byte-order mark", displayPath(path));
-  }
+  if (looksBinary(*text)) return failure("{0} {1}", displayPath(path), kNotText);
   return fromText(path, std::move(*text));
 }
 
@@ -66,28 +43,13 @@ Expected<std::unique_ptr<SourceFile>> SourceFile::fromText(std::string path, std
 }
 
 Error SourceFile::scan() {
-  bool inDirective = false;
-  bool codeComesFirst = false;
+  DirectiveScanner scanner;
   forEachToken(text, /*withComments=*/false, [&](const Token& token) {
-    if (token.startsLine) inDirective = token.is("#");
-    if (!inDirective) {
-      (directives.empty() ? codeComesFirst : directives.back().codeFollows) = true;
-      if (token.isIdentifier()) identifiers.insert(token.text);
-      return;
-    }
-    if (token.startsLine) {
-      directives.push_back({.begin = token.offset});
-    } else if (directives.back().keyword.empty()) {
-      directives.back().keyword = token.text;
-      directives.back().kind = kindOf(token.text);
-    } else {
-      directives.back().tokens.push_back(token);
-    }
-    directives.back().end = token.end;
+    const bool isCode = !scanner.feed(token);
+    if (isCode && token.isIdentifier()) identifiers.insert(token.text);
   });
-  for (Directive& directive : directives) {
-    if (directive.kind == Kind::Define) directive.macro = Macro::parse(directive.tokens);
-  }
+  const bool codeComesFirst = scanner.codeComesFirst();
+  directives = std::move(scanner).finish();
   if (Error error = linkArms()) return error;
   if (!codeComesFirst && directives.size() > 2 && !directives.back().codeFollows && directives[0].kind == Kind::If &&
       directives[0].next + 1 == directives.size()) {
@@ -112,7 +74,8 @@ Error SourceFile::linkArms() {
     }
     if (directive.opensArm()) open.push_back(&directive);
   }
-  return open.empty() ? Error::success() : malformed(*open.back(), "has no #endif");
+  if (!open.empty()) return malformed(*open.back(), "has no #endif");
+  return Error::success();
 }
 
 Location SourceFile::locate(unsigned offset, unsigned length) const {

@@ -9,34 +9,10 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
 
-#include "source/condition.h"
 #include "model/finding.h"
+#include "source/directives.h"
 
 namespace cuvet {
-
-struct Directive {
-  enum class Kind : uint8_t { If, Elif, Else, Endif, Define, Undef, Include, Error, Pragma, Other };
-
-  Kind kind = Kind::Other;
-  /// As written: "ifndef", "include_next".
-  StringRef keyword;
-  /// From the `#` to the end of the last token.
-  unsigned begin = 0;
-  unsigned end = 0;
-  /// What follows the keyword.
-  std::vector<Token> tokens;
-  /// For an arm of a conditional, the position of the directive that ends the arm.
-  unsigned next = 0;
-  /// Whether any code lies between this directive and the one after it.
-  bool codeFollows = false;
-  /// For #define.
-  std::optional<Macro> macro;
-
-  bool hasCondition() const { return kind == Kind::If || kind == Kind::Elif; }
-  bool opensArm() const { return hasCondition() || kind == Kind::Else; }
-  /// The tokens of the condition, with #ifdef and its kin spelt as `defined`.
-  std::vector<Token> condition() const;
-};
 
 /// A source file and its directives, read once however many compile commands reach it.
 class SourceFile {

@@ -6,12 +6,12 @@
 #include <filesystem>
 
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
+#include "support/encoding.h"
 #include "support/staging.h"
 
 namespace cuvet {
@@ -21,33 +21,6 @@ Expected<std::string> readBytes(StringRef path) {
   auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path, false, /*RequiresNullTerminator=*/false);
   if (!buffer) return failure("cannot read {0}: {1}", displayPath(path), buffer.getError().message());
   return (*buffer)->getBuffer().str();
-}
-
-Expected<std::string> decodeText(StringRef bytes) {
-  const ArrayRef<char> raw(bytes.data(), bytes.size());
-  if (!isUtf16(bytes)) {
-    bytes.consume_front(kUtf8Mark);
-    return bytes.str();
-  }
-  std::string text;
-  if (!llvm::convertUTF16ToUTF8String(raw, text)) return failure("it starts as UTF-16 but is not valid UTF-16");
-  return text;
-}
-
-bool isUtf16(StringRef bytes) { return llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}); }
-
-std::string encodeLike(StringRef original, StringRef text) {
-  if (!isUtf16(original)) return (original.starts_with(kUtf8Mark) ? kUtf8Mark.str() : "") + text.str();
-  llvm::SmallVector<llvm::UTF16> units;
-  llvm::convertUTF8ToUTF16String(text, units);
-  std::string bytes = original.take_front(2).str();
-  const bool bigEndian = bytes.front() == '\xFE';
-  for (const llvm::UTF16 unit : units) {
-    const auto high = static_cast<char>(unit >> 8);
-    const auto low = static_cast<char>(unit);
-    llvm::append_values(bytes, bigEndian ? high : low, bigEndian ? low : high);
-  }
-  return bytes;
 }
 
 Expected<std::string> readText(StringRef path) {
@@ -122,8 +95,10 @@ std::string displayPath(StringRef path) {
 
 std::optional<std::string> findIgnoringCase(const std::string& path) {
   if (fs::exists(path)) return path;
-  const auto folder = path.size() > 1 ? findIgnoringCase(parentPath(path)) : std::nullopt;
-  for (const std::string& entry : folder ? listFolder(*folder) : Strings()) {
+  if (path.size() <= 1) return std::nullopt;
+  const auto folder = findIgnoringCase(parentPath(path));
+  if (!folder) return std::nullopt;
+  for (const std::string& entry : listFolder(*folder)) {
     if (llvm::sys::path::filename(entry).equals_insensitive(llvm::sys::path::filename(path))) return entry;
   }
   return std::nullopt;

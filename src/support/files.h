@@ -10,15 +10,9 @@
 
 namespace cuvet {
 
-constexpr StringRef kUtf8Mark = "\xEF\xBB\xBF";
-
 Expected<std::string> readBytes(StringRef path);
 
-/// UTF-8 with no byte-order mark, from UTF-8 or from UTF-16 with a mark.
-Expected<std::string> decodeText(StringRef bytes);
-bool isUtf16(StringRef bytes);
-/// The inverse of decodeText: `text` in the encoding of the bytes `original`, with their byte-order mark.
-std::string encodeLike(StringRef original, StringRef text);
+/// As UTF-8 with no byte-order mark.
 Expected<std::string> readText(StringRef path);
 Expected<llvm::json::Value> readJson(StringRef path);
 

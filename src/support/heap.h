@@ -2,7 +2,7 @@
 
 namespace cuvet {
 
-/// Asks for the heap to grow in huge pages, where the system gives them. A parse is then about a tenth faster.
+/// Asks for the heap to grow in huge pages, where the system gives them. bench/huge-pages measures the gain.
 void preferHugePages();
 
 }  // namespace cuvet

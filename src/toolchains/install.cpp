@@ -129,7 +129,8 @@ Expected<Toolchain> installToolchain(const ToolchainRequest& request, const Stri
     }
     toolchain = readManifest(root);
     if (!toolchain) return failure("its manifest cannot be read back");
-    return request.kind == ToolchainKind::Cuda ? addLibraries(*toolchain, libraries) : Error::success();
+    if (request.kind != ToolchainKind::Cuda) return Error::success();
+    return addLibraries(*toolchain, libraries);
   });
   if (error || !toolchain) return failure("cannot install {0}: {1}", request.name(), toString(std::move(error)));
   return *toolchain;

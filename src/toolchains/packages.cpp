@@ -1,7 +1,6 @@
 #include "toolchains/packages.h"
 
-#include <array>
-
+#include "facts/embedded_toml.h"
 #include "support/files.h"
 #include "support/process.h"
 
@@ -10,18 +9,13 @@ namespace {
 
 constexpr unsigned kDownloadSeconds = 3600;
 
-constexpr std::array<CudaLibrary, 10> kLibraries = {{
-    {"cublas", "libcublas-dev", "cublas"},
-    {"cufft", "libcufft-dev", "cufft"},
-    {"curand", "libcurand-dev", "curand"},
-    {"cusolver", "libcusolver-dev", "cusolver"},
-    {"cusparse", "libcusparse-dev", "cusparse"},
-    {"nvtx", "cuda-nvtx-dev", "nvt"},
-    {"nvrtc", "cuda-nvrtc-dev", "nvrtc"},
-    {"profiler", "cuda-profiler-api", "cuda_profiler_api"},
-    {"npp", "libnpp-dev", "npp"},
-    {"nvjpeg", "libnvjpeg-dev", "nvjpeg"},
-}};
+std::vector<CudaLibrary> readLibraries() {
+  const toml::table knowledge = embeddedToml("knowledge/toolkit-libraries.toml");
+  std::vector<CudaLibrary> libraries;
+  for (const toml::table* row : tablesOf(knowledge, "libraries"))
+    libraries.push_back({textOf(*row, "name"), textOf(*row, "conda"), textsOf(*row, "headers")});
+  return libraries;
+}
 
 // Members are nvidia/<part>/<folder>/...; pip has no way to install some of a wheel's files.
 constexpr const char* kUnpack = R"(
@@ -42,13 +36,17 @@ for wheel in map(zipfile.ZipFile, wheels):
 
 }  // namespace
 
-ArrayRef<CudaLibrary> cudaLibraries() { return kLibraries; }
+ArrayRef<CudaLibrary> cudaLibraries() {
+  static const std::vector<CudaLibrary> kLibraries = readLibraries();
+  return kLibraries;
+}
 
 const CudaLibrary* libraryWithHeader(StringRef header) {
-  if (header == "cudaProfiler.h") header = "cuda_profiler_api.h";
-  const auto* library = llvm::find_if(
-      kLibraries, [&](const CudaLibrary& entry) { return header.starts_with_insensitive(entry.headerPrefix); });
-  return library == kLibraries.end() ? nullptr : library;
+  const auto beginsHeader = [&](StringRef prefix) { return header.starts_with_insensitive(prefix); };
+  for (const CudaLibrary& library : cudaLibraries()) {
+    if (llvm::any_of(library.headerPrefixes, beginsHeader)) return &library;
+  }
+  return nullptr;
 }
 
 std::optional<std::string> findConda() {

@@ -6,11 +6,9 @@ namespace cuvet {
 
 /// A part of the CUDA toolkit that is packaged apart from the compiler.
 struct CudaLibrary {
-  /// Also its extra in the `cuda-toolkit` wheel.
-  const char* name;
-  const char* condaPackage;
-  /// How the names of its headers begin.
-  const char* headerPrefix;
+  std::string name;
+  std::string condaPackage;
+  Strings headerPrefixes;
 };
 
 ArrayRef<CudaLibrary> cudaLibraries();

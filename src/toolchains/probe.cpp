@@ -25,7 +25,8 @@ std::optional<Toolchain> toolkitWithHeadersIn(StringRef root, const std::string&
 
 std::optional<Toolchain> readToolkit(StringRef root) {
   const bool isArm = llvm::Triple(llvm::sys::getProcessTriple()).isAArch64();
-  for (const char* folder : {isArm ? "targets/sbsa-linux/include" : "targets/x86_64-linux/include", "include"}) {
+  const char* const forProcessor = isArm ? "targets/sbsa-linux/include" : "targets/x86_64-linux/include";
+  for (const char* folder : {forProcessor, "include"}) {
     auto toolkit = toolkitWithHeadersIn(root, realPath(joinPath(root, folder)));
     if (!toolkit) continue;
     if (const std::string nvcc = joinPath(root, "bin/nvcc"); llvm::sys::fs::can_execute(nvcc)) toolkit->compiler = nvcc;

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "source/offset_map.h"
 #include "project/transaction.h"
+#include "source/offset_map.h"
 #include "support/files.h"
 
 namespace cuvet {

@@ -141,7 +141,8 @@ Error readCompilerFacts(const Toolchain& toolkit, Tables& tables) {
   if (!version) return version.takeError();
   facts.insert("ptx\t" + *version);
   if (Error error = addHostLimits(toolkit, facts)) return error;
-  return toolkit.compiler.empty() ? Error::success() : addNvccFacts(toolkit, facts);
+  if (toolkit.compiler.empty()) return Error::success();
+  return addNvccFacts(toolkit, facts);
 }
 
 Error readPtxFacts(const Toolchain& toolkit, const std::string& probes, Tables& tables) {

@@ -7,9 +7,10 @@ namespace {
 
 /// Each parameter's tokens, joined with spaces.
 Strings parametersIn(ArrayRef<Token> tokens) {
-  Strings parameters(tokens.empty() || (tokens.size() == 1 && tokens[0].is("void")) ? 0 : 1);
+  if (tokens.empty() || (tokens.size() == 1 && tokens[0].is("void"))) return {};
+  Strings parameters(1);
   int depth = 0;
-  for (const Token& token : parameters.empty() ? ArrayRef<Token>() : tokens) {
+  for (const Token& token : tokens) {
     depth += static_cast<int>(isOneOf(token.text, {"(", "<"})) - static_cast<int>(isOneOf(token.text, {")", ">"}));
     if (depth == 0 && token.is(",")) {
       parameters.emplace_back();

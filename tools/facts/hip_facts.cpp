@@ -7,10 +7,10 @@
 #include "facts/embedded_toml.h"
 #include "facts/family.h"
 #include "facts/hip.h"
-#include "parse/dialect.h"
-#include "source/source_file.h"
 #include "hip_calls.h"
 #include "identifiers.h"
+#include "parse/dialect.h"
+#include "source/source_file.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -113,8 +113,10 @@ class HipHeaders {
         return std::pair(!isLikely(a.str()), a.edit_distance(cuda)) <
                std::pair(!isLikely(b.str()), b.edit_distance(cuda));
       });
-    for (const std::string& name : startsWithAny(cuda, {"CU", "cudaDevAttr"}) ? likely : Strings()) {
-      if (const auto found = byFolded_.find(folded(name)); found != byFolded_.end()) return found->second;
+    if (startsWithAny(cuda, {"CU", "cudaDevAttr"})) {
+      for (const std::string& name : likely) {
+        if (const auto found = byFolded_.find(folded(name)); found != byFolded_.end()) return found->second;
+      }
     }
     // HIP makes its vector types by pasting. Its comments and shims mention CUDA's own names.
     StringRef type = cuda;
@@ -226,8 +228,8 @@ Expected<Tables> readHip(const Toolchain& hip) {
   if (!system) return system.takeError();
   for (const std::string& folder : *system) {
     for (const std::string& path : listFolder(folder)) {
-      if (Error error = StringRef(path).contains("/__clang_hip_") ? headers.read(path, "clang") : Error::success())
-        return error;
+      if (!StringRef(path).contains("/__clang_hip_")) continue;
+      if (Error error = headers.read(path, "clang")) return error;
     }
   }
   if (Error error = addIdentifiers(hip, *system, tables)) return error;

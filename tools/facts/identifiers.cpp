@@ -221,7 +221,8 @@ Error Identifiers::read(const Dialect& dialect, const Strings& folders, const St
   substituteFile(**compiler, kMain, text);
   ReadAction action(folders, *this);
   (*compiler)->ExecuteAction(action);
-  return names.empty() ? failure("{0} declares nothing", headers.front()) : Error::success();
+  if (names.empty()) return failure("{0} declares nothing", headers.front());
+  return Error::success();
 }
 
 Strings spellTraits(const Identifiers::Traits& traits) {

@@ -94,7 +94,8 @@ class Search {
   /// Halves each gap across which the result changes. If there is none, the fault may lie wholly inside a gap.
   bool narrow() {
     std::vector<size_t> middles;
-    for (const auto& [before, after] : changes().empty() ? judgedNeighbours() : changes()) {
+    const auto gaps = changes().empty() ? judgedNeighbours() : changes();
+    for (const auto& [before, after] : gaps) {
       std::vector<size_t> untried;
       llvm::copy_if(llvm::seq(before, after), std::back_inserter(untried),
                     [&](size_t index) { return result_.states[index] == State::Untried; });

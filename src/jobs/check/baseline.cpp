@@ -3,8 +3,8 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "project/fingerprints.h"
-#include "support/json.h"
 #include "support/files.h"
+#include "support/json.h"
 
 namespace cuvet {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "source/source_file.h"
 #include "model/results.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "jobs/check/edited_text.h"
 #include "engine/engine.h"
+#include "jobs/check/edited_text.h"
 
 namespace cuvet {
 

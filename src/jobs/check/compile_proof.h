@@ -1,8 +1,8 @@
 #pragma once
 
-#include "jobs/check/edited_text.h"
-#include "engine/engine.h"
 #include "compile/compiler_pool.h"
+#include "engine/engine.h"
+#include "jobs/check/edited_text.h"
 
 namespace cuvet {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "source/offset_map.h"
 #include "project/transaction.h"
+#include "source/offset_map.h"
 
 namespace cuvet {
 

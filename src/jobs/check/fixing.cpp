@@ -1,8 +1,8 @@
 #include "jobs/check/fixing.h"
 
+#include "engine/error_book.h"
 #include "jobs/check/build_proof.h"
 #include "jobs/check/compile_proof.h"
-#include "engine/error_book.h"
 #include "jobs/check/meaning_proof.h"
 #include "jobs/check/readers.h"
 

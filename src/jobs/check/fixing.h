@@ -1,7 +1,7 @@
 #pragma once
 
-#include "jobs/check/check.h"
 #include "compile/compiler_pool.h"
+#include "jobs/check/check.h"
 #include "project/transaction.h"
 
 namespace cuvet {

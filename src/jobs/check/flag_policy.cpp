@@ -16,6 +16,40 @@ std::optional<Version> releaseOfCompiler(const std::string& compiler) {
   return Version::parse(firstMatch(compiler, R"((?i)cuda[-/\\]v?(\d+\.\d+))").value_or(""));
 }
 
+/// A test of the toolkit's version or of the system, followed within a few lines by the flag or its kind.
+std::string patternForChoiceOf(const FlagFault& flag) {
+  std::string test = R"(cuda\w*_ver|nvcc\w*_ver|bare_metal|version\.cuda)";
+  std::string setting;
+  if (flag.kind == FlagFault::Kind::Architecture) {
+    setting = "arch|gencode|sm_|compute_";
+  } else if (flag.kind == FlagFault::Kind::Standard) {
+    setting = "_STANDARD|std=|_std_";
+  } else {
+    test += "|MSVC|WIN32";
+    setting = RE2::QuoteMeta(flag.words.front());
+  }
+  return fmt(R"((?im)^[^#\n]*\b(if|elseif|elif|ifeq|ifneq)\b.*({0})(.*\n){{0,6}.*({1}))", test, setting);
+}
+
+bool anyHandles(ArrayRef<std::string> scripts, const FlagFault& flag) {
+  if (flag.isMissing()) {
+    return llvm::any_of(scripts, [&](StringRef script) {
+      return llvm::any_of(flag.words, [&](StringRef word) { return script.contains_insensitive(word); });
+    });
+  }
+  const RE2 choice(patternForChoiceOf(flag), RE2::Latin1);
+  return llvm::any_of(scripts, [&](const std::string& script) { return RE2::PartialMatch(script, choice); });
+}
+
+/// Whether the user gave the flag for these targets, and not a build for another toolchain.
+bool isUsersChoice(const FlagFault& flag, const Unit& unit) {
+  if (unit.command.origin == CompileCommand::Origin::Given) return true;
+  if (flag.isMissing()) return unit.hasTargetFlags;
+  // As in sm_80 and compute_80.
+  const std::string word = (flag.kind == FlagFault::Kind::Architecture ? "_" : "") + flag.words.front();
+  return llvm::any_of(unit.addedFlags, [&](StringRef added) { return added.contains(word); });
+}
+
 }  // namespace
 
 TargetSet FlagPolicy::targetsLikeTheBuild(const CompileCommand& command) {
@@ -30,7 +64,7 @@ TargetSet FlagPolicy::targetsLikeTheBuild(const CompileCommand& command) {
   return like;
 }
 
-bool FlagPolicy::buildFilesHandle(const std::string& flag) {
+bool FlagPolicy::buildFilesHandle(const FlagFault& flag) {
   if (!buildFiles_) {
     buildFiles_.emplace();
     for (const std::string& path : listProjectFiles(project_.settings.root, project_.settings)) {
@@ -38,57 +72,40 @@ bool FlagPolicy::buildFilesHandle(const std::string& flag) {
     }
   }
   const auto [entry, isNew] = handled_.try_emplace(flag);
-  if (!isNew) return entry->second;
-  StringRef text = flag;
-  if (text.consume_front("+")) {
-    return entry->second = llvm::any_of(*buildFiles_, [&](StringRef file) {
-             return llvm::any_of(splitOn(text, '|'), [&](StringRef word) { return file.contains_insensitive(word); });
-           });
-  }
-  // A test of the toolkit's version or of the system, followed within a few lines by the flag or its kind.
-  const std::string versionTest = R"(cuda\w*_ver|nvcc\w*_ver|bare_metal|version\.cuda)";
-  std::pair<std::string, std::string> parts = {versionTest + "|MSVC|WIN32", RE2::QuoteMeta(flag)};
-  if (text.starts_with("_")) parts = {versionTest, "arch|gencode|sm_|compute_"};
-  if (text.starts_with("c++")) parts = {versionTest, "_STANDARD|std=|_std_"};
-  const RE2 pattern(
-      fmt(R"((?im)^[^#\n]*\b(if|elseif|elif|ifeq|ifneq)\b.*({0})(.*\n){{0,6}.*({1}))", parts.first, parts.second),
-      RE2::Latin1);
-  return entry->second =
-             llvm::any_of(*buildFiles_, [&](const std::string& file) { return RE2::PartialMatch(file, pattern); });
+  if (isNew) entry->second = anyHandles(*buildFiles_, flag);
+  return entry->second;
 }
 
 std::vector<Finding> FlagPolicy::apply(Finding finding, const Unit& unit, Ledger& ledger) {
-  const CompileCommand& command = unit.command;
-  const StringRef flag = finding.flag;
-  const bool isMissing = flag.starts_with("+");
-  const bool wasAdded = llvm::any_of(unit.addedFlags, [&](StringRef added) { return added.contains(flag); });
-  if (flag.empty() || command.origin == CompileCommand::Origin::Given || wasAdded || (isMissing && unit.hasTargetFlags))
-    return {std::move(finding)};
+  if (!finding.flag || isUsersChoice(*finding.flag, unit)) return {std::move(finding)};
+  const FlagFault flag = *finding.flag;
   if (unit.hasTargetFlags) {
     ledger.setAside(Explainer::FlagsMayDiffer, finding, finding.targets);
     return {};
   }
   std::vector<Finding> findings;
-  const TargetSet firm = finding.targets & targetsLikeTheBuild(command);
+  const TargetSet firm = finding.targets & targetsLikeTheBuild(unit.command);
   if (!firm.empty()) findings.emplace_back(finding).targets = firm;
   finding.targets -= firm;
   ledger.setAside(Explainer::FlagsMayDiffer, finding, finding.targets);
   finding.severity = Severity::Warning;
-  if (!finding.targets.empty() && !buildFilesHandle(finding.flag)) findings.push_back(std::move(finding));
+  if (!finding.targets.empty() && !buildFilesHandle(flag)) findings.push_back(std::move(finding));
   return findings;
 }
 
 void joinFlagFindings(std::vector<Finding>& findings) {
-  std::map<std::tuple<std::string, Severity, std::string, std::string>, const Finding*> firsts;
+  std::map<std::tuple<std::string, Severity, std::optional<FlagFault>, std::string>, const Finding*> firsts;
   for (Finding& finding : findings) {
     const bool hasLine = finding.location.line != 0;
     // Each place that can be fixed in the source needs a finding of its own.
     if (finding.fix) continue;
-    if (hasLine && (finding.flag.empty() || finding.severity == Severity::Error)) continue;
+    if (hasLine && (!finding.flag || finding.severity == Severity::Error)) continue;
     const Finding& first =
         *firsts.try_emplace({finding.rule, finding.severity, finding.flag, hasLine ? "" : finding.message}, &finding)
              .first->second;
-    std::tie(finding.location, finding.message, finding.notes) = std::tuple(first.location, first.message, first.notes);
+    finding.location = first.location;
+    finding.message = first.message;
+    finding.notes = first.notes;
   }
   mergeFindings(findings);
 }

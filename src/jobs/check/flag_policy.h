@@ -17,12 +17,12 @@ class FlagPolicy {
 
  private:
   TargetSet targetsLikeTheBuild(const CompileCommand& command);
-  bool buildFilesHandle(const std::string& flag);
+  bool buildFilesHandle(const FlagFault& flag);
 
   const Project& project_;
   std::map<std::string, std::optional<Version>> releases_;
   std::optional<Strings> buildFiles_;
-  std::map<std::string, bool> handled_;
+  std::map<FlagFault, bool> handled_;
 };
 
 /// Joins the findings about flags that say the same thing, so that each stands once for the project.

@@ -1,7 +1,5 @@
 #include "jobs/check/readers.h"
 
-#include <re2/re2.h>
-
 #include "project/include_inference.h"
 #include "support/files.h"
 
@@ -58,13 +56,16 @@ Readers::Readers(Project& project, Selection selection, const MachineHeaders& ma
 
 /// By text alone, since to lex and trace every file of a large project would cost more than the check.
 void Readers::indexIncludes() {
-  static const RE2 kInclude(R"((?m)^[ \t]*#[ \t]*include\w*[ \t]*(?:["<]([^">\n]*)|\w))", RE2::Latin1);
   for (const std::string& path : listProjectFiles(project_.settings.root, {})) {
     if (!languageOf(path) && !isHeaderFile(path) && !isOneOf(llvm::sys::path::extension(path), {".inc", ".def"}))
       continue;
     const std::string text = llvm::expectedToOptional(readText(path)).value_or("");
-    re2::StringPiece rest(text);
-    for (std::string name; RE2::FindAndConsume(&rest, kInclude, &name);) includers_[lastPartOf(name)].push_back(path);
+    skimDirectives(text, [&](const PossibleDirective& directive) {
+      if (!directive.isInclude() || !directive.startsLine) return;
+      // One that a macro names may be any file, and goes under the empty name.
+      const HeaderName header = headerAt(directive.operand).value_or(HeaderName());
+      includers_[lastPartOf(header.name)].push_back(path);
+    });
   }
 }
 

@@ -1,8 +1,8 @@
 #include "jobs/check/support_range.h"
 
-#include "jobs/check/check.h"
 #include "facts/limits.h"
 #include "facts/targets.h"
+#include "jobs/check/check.h"
 
 namespace cuvet {
 namespace {
@@ -32,7 +32,10 @@ SupportRange rangeAlong(const Line& line, const Results& results) {
   size_t end = 0;
   for (size_t start = 0, next = 0; next < members.size(); ++next) {
     if (results.verdict(members[next]) != Verdict::Ok) start = next + 1;
-    if (next + 1 > start && next + 1 - start >= end - begin) std::tie(begin, end) = std::pair(start, next + 1);
+    if (next + 1 > start && next + 1 - start >= end - begin) {
+      begin = start;
+      end = next + 1;
+    }
   }
   SupportRange range{line.title};
   for (size_t index = begin; index < end; ++index)

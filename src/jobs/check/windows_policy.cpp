@@ -19,16 +19,16 @@ bool WindowsPolicy::isInGeneratedFile(const Finding& finding, const CompileComma
 
 void WindowsPolicy::allowForStandIn(Finding& finding, Ledger& ledger) {
   if (finding.header.empty()) return;
-  if (!projectFiles_) projectFiles_ = listProjectFiles(project_.settings.root, project_.settings);
-  const std::string ending = "/" + finding.header;
-  const auto standIn = llvm::find_if(*projectFiles_, [&](StringRef path) { return path.ends_with(ending); });
-  if (standIn == projectFiles_->end()) return;
+  if (!projectFiles_) projectFiles_.emplace(listProjectFiles(project_.settings.root, project_.settings));
+  const std::vector<size_t> namesakes = projectFiles_->endingIn(finding.header);
+  if (namesakes.empty()) return;
+  const std::string& standIn = (*projectFiles_)[namesakes.front()];
   ledger.setAside(Explainer::StandInHeader, finding, finding.targets);
   finding.severity = Severity::Warning;
   // One flag mends every such include, so they are reported once.
-  finding.flag = "-I" + displayPath(StringRef(*standIn).drop_back(ending.size()));
+  finding.flag = FlagFault::missing({"-I" + includeFolderFor(finding.header, standIn).value_or("")});
   finding.help =
-      fmt("if that build finds {0}, give its -I among those targets' flags in cuvet.toml", displayPath(*standIn));
+      fmt("if that build finds {0}, give its -I among those targets' flags in cuvet.toml", displayPath(standIn));
 }
 
 }  // namespace cuvet

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringMap.h>
 
 #include "project/project.h"
+#include "source/include_paths.h"
 
 namespace cuvet {
 
@@ -21,7 +22,7 @@ class WindowsPolicy {
   bool isBuildFolder(const std::string& folder);
 
   const Project& project_;
-  std::optional<Strings> projectFiles_;
+  std::optional<FileIndex> projectFiles_;
   llvm::StringMap<bool> buildFolders_;
 };
 

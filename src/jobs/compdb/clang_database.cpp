@@ -1,10 +1,10 @@
 #include "jobs/compdb/clang_database.h"
 
-#include "parse/dialect.h"
 #include "compile/real_command.h"
+#include "parse/dialect.h"
 #include "project/traced_unit.h"
-#include "support/json.h"
 #include "support/files.h"
+#include "support/json.h"
 #include "support/progress.h"
 
 namespace cuvet {

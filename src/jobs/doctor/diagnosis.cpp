@@ -4,10 +4,10 @@
 
 #include "build/command_line.h"
 #include "build/database.h"
-#include "jobs/doctor/anonymity.h"
-#include "jobs/doctor/gpu_code.h"
 #include "facts/knowledge.h"
 #include "facts/limits.h"
+#include "jobs/doctor/anonymity.h"
+#include "jobs/doctor/gpu_code.h"
 #include "logs/causes.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -30,7 +30,9 @@ class Doctor {
   Expected<Diagnosis> run() {
     // No probe runs without one, and every tool would seem to be missing.
     if (Error error = TemporaryFolder::create().takeError()) return error;
-    if (Error error = request_.build.empty() ? Error::success() : readBuild()) return error;
+    if (!request_.build.empty()) {
+      if (Error error = readBuild()) return error;
+    }
     if (!request_.binary.empty()) {
       if (Error error = judgeBinary()) return error;
     } else {
@@ -134,7 +136,8 @@ class Doctor {
       report("unsupported-standard",
              fmt("the build asks for C++{0}, which CUDA {1} refuses", command.standard, release.str()));
     }
-    for (const Arch gpu : images.empty() ? std::vector<Arch>() : gpus()) {
+    if (images.empty()) return;
+    for (const Arch gpu : gpus()) {
       if (const Launch launch = predictLaunch(images, gpu, std::nullopt); !launch.rule.empty())
         report(launch.rule, "the build: " + launch.explanation);
     }

@@ -1,7 +1,7 @@
 #include "jobs/matrix/covering.h"
 
-#include "parse/dialect.h"
 #include "guards/classes.h"
+#include "parse/dialect.h"
 
 namespace cuvet {
 namespace {

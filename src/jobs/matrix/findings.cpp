@@ -1,9 +1,9 @@
 #include "jobs/matrix/findings.h"
 
+#include "compile/corroboration.h"
 #include "facts/knowledge.h"
 #include "facts/targets.h"
 #include "support/files.h"
-#include "compile/corroboration.h"
 
 namespace cuvet {
 namespace {

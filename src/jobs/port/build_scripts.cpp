@@ -1,11 +1,17 @@
 #include <llvm/Support/Path.h>
 #include <re2/re2.h>
 
+#include "facts/embedded_toml.h"
 #include "jobs/port/port.h"
 #include "support/files.h"
 
 namespace cuvet {
 namespace {
+
+const toml::table& buildKnowledge() {
+  static const toml::table kKnowledge = embeddedToml("knowledge/hip-builds.toml");
+  return kKnowledge;
+}
 
 std::string cmakeString(StringRef name) {
   std::string text = name.str();
@@ -15,15 +21,14 @@ std::string cmakeString(StringRef name) {
 
 /// The folders from which the sources' #includes name the project's headers.
 std::set<std::string> includeFolders(const PortSources& sources) {
-  llvm::StringMap<std::vector<StringRef>> byFileName;
-  for (const PortFile& file : sources.files) byFileName[llvm::sys::path::filename(file.name)].push_back(file.name);
   std::set<std::string> folders;
   for (const PortFile& file : sources.files) {
     for (const PortFile::Include& include : file.includes) {
       const std::string& name = include.header.name;
-      for (const StringRef header : byFileName.lookup(llvm::sys::path::filename(name))) {
-        if (("/" + header).str().ends_with("/" + name) && !isFile(joinPath(parentPath(file.path), name)))
-          folders.insert("./" + header.drop_back(name.size()).str());
+      if (isFile(joinPath(parentPath(file.path), name))) continue;
+      for (const size_t header : sources.paths.endingIn(name)) {
+        if (const auto folder = includeFolderFor(name, "./" + sources.files[header].name))
+          folders.insert(*folder + "/");
       }
     }
   }
@@ -51,17 +56,11 @@ std::string hipBuildScript(const PortSources& sources, const std::set<std::strin
   }
   std::string packages = "find_package(hip REQUIRED)\n";
   std::string linked = "hip::host";
-  for (const auto& [folder, package, name] :
-       std::initializer_list<std::array<const char*, 3>>{{"hipcub/", "hipcub", "hip::hipcub"},
-                                                         {"thrust/", "rocthrust", "roc::rocthrust"},
-                                                         {"hipblas/", "hipblas", "roc::hipblas"},
-                                                         {"hiprand/", "hiprand", "hip::hiprand"},
-                                                         {"hipfft/", "hipfft", "hip::hipfft"},
-                                                         {"hipsparse/", "hipsparse", "roc::hipsparse"},
-                                                         {"hipsolver/", "hipsolver", "roc::hipsolver"}}) {
+  for (const toml::table* library : tablesOf(buildKnowledge(), "libraries")) {
+    const std::string folder = textOf(*library, "headers");
     if (llvm::none_of(hipHeaders, [&](StringRef header) { return header.starts_with(folder); })) continue;
-    packages += fmt("find_package({0} REQUIRED)\n", package);
-    linked += fmt(" {0}", name);
+    packages += fmt("find_package({0} REQUIRED)\n", textOf(*library, "package"));
+    linked += " " + textOf(*library, "target");
   }
   const char* scope = library.empty() ? "INTERFACE" : "PUBLIC";
   std::string script = fmt(
@@ -77,22 +76,13 @@ std::string hipBuildScript(const PortSources& sources, const std::set<std::strin
 }
 
 Strings adviseOnBuildScripts(const PortSources& sources) {
-  static const auto kAdvice = std::to_array<std::pair<const char*, const char*>>({
-      {R"((?i)(?:project|enable_language)\s*\([^)]*\bCUDA\b)",
-       "name the language HIP for CUDA, and give the .cu files `PROPERTIES LANGUAGE HIP`"},
-      {R"(CUDA_ARCHITECTURES)", "set CMAKE_HIP_ARCHITECTURES, as to gfx90a, in place of CUDA's"},
-      {R"((?i)find_package\s*\(\s*CUDA)",
-       "write find_package(hip), and find hipcub, hipblas and the others that you use"},
-      {R"(CUDA::\w+)", "link hip::host for CUDA::cudart, roc::hipblas for CUDA::cublas, and so on"},
-      {R"(CUDA_(?:FLAGS|STANDARD)|COMPILE_LANGUAGE:CUDA|CUDA_SEPARABLE)",
-       "say HIP for CUDA, drop nvcc's own flags, and pass -fgpu-rdc for separable compilation"},
-      {R"(\bnvcc\b)", "run hipcc for nvcc, with --offload-arch=gfx90a for -arch and -gencode"},
-  });
   Strings advice;
-  for (const auto& [pattern, text] : kAdvice) {
-    const RE2 expression(fmt("({0})", pattern), RE2::Latin1);
+  for (const toml::table* entry : tablesOf(buildKnowledge(), "advice")) {
+    const std::string text = textOf(*entry, "text");
+    const RE2 expression(fmt("({0})", textOf(*entry, "pattern")), RE2::Latin1);
     for (const std::string& path : llvm::make_first_range(sources.others)) {
-      const std::string script = isBuildFile(path) ? llvm::expectedToOptional(readText(path)).value_or("") : "";
+      if (!isBuildFile(path)) continue;
+      const std::string script = llvm::expectedToOptional(readText(path)).value_or("");
       re2::StringPiece match;
       if (!RE2::PartialMatch(script, expression, &match)) continue;
       advice.push_back(fmt("{0}:{1}: {2}", displayPath(path), std::count(script.data(), match.data(), '\n') + 1, text));

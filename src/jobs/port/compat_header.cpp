@@ -51,7 +51,8 @@ std::string compatibilityHeader(const std::map<std::string, std::string>& names,
     if (isToolkitName(cuda) || isUnprefixedFunction(cuda)) amd += fmt("#define {0} {1}\n", cuda, hip);
   }
 
-  if (usesLanes && target.version.major < 7) amd += fmt("{0}{1}\n", kSyncForms, kSyncWarpShim);
+  if (usesLanes && !hipHasLaneMasks(target.version, /*optsIn=*/false))
+    amd += fmt("{0}{1}\n", kSyncForms, kSyncWarpShim);
   return fmt(
       "{0}{1}. Run it again rather than edit this.\n#pragma once\n\n"
       "#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)\n{2}#else\n{3}#endif\n",

@@ -228,7 +228,9 @@ class ConditionRepair {
     bool isAskedFor = false;
     bool isCompared = false;
     for (size_t other = condition.first; other <= condition.second; ++other) {
-      if (file_[other].is(macro.name)) (isTested(other) ? isAskedFor : isCompared) = true;
+      if (!file_[other].is(macro.name)) continue;
+      isAskedFor |= isTested(other);
+      isCompared |= !isTested(other);
     }
     const bool mayBeUndefined = macro.name == "CUDA_VERSION" && !file_.file.seesDriverHeader;
     if (isAskedFor && (isCompared || mayBeUndefined)) return warnUndefined(index);

@@ -24,9 +24,10 @@ Error redirect(const PortRequest& request, const Porting& porting, const Tempora
     llvm::transform(command.includeFolders, command.includeFolders.begin(), moved);
     llvm::transform(command.forcedIncludes, command.forcedIncludes.begin(), moved);
   }
-  for (const std::string& header : request.compatHeader ? porting.headers : Strings()) {
-    if (Error error = header.starts_with("thrust/") ? Error::success() : writeAtomically(standIns / header, ""))
-      return error;
+  if (!request.compatHeader) return Error::success();
+  for (const std::string& header : porting.headers) {
+    if (header.starts_with("thrust/")) continue;
+    if (Error error = writeAtomically(standIns / header, "")) return error;
   }
   return Error::success();
 }

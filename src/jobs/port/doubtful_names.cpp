@@ -44,7 +44,8 @@ void settleDoubtfulNames(const Selection& selection, PortSources& sources) {
       },
       [&](size_t, Expected<std::string> output) {
         const auto value = llvm::expectedToOptional(output ? json::parse(*output) : output.takeError());
-        for (const json::Value& entry : value ? *value->getAsArray() : json::Array()) {
+        if (!value) return;
+        for (const json::Value& entry : *value->getAsArray()) {
           const json::Array& fields = *entry.getAsArray();
           sources
               .ownership[{llvm::fromHex(fields[0].getAsString().value_or("")), fields[1].getAsUINT64().value_or(0)}] =

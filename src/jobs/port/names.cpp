@@ -113,8 +113,7 @@ class Renamer {
 
   /// Those are another step's, whatever the release.
   static bool isWarpFunction(StringRef word) {
-    return isOneOf(word, {"__syncwarp", "__activemask"}) ||
-           (word.ends_with("_sync") && startsWithAny(word, {"__shfl", "__ballot", "__any", "__all"}));
+    return isOneOf(word, {"__syncwarp", "__activemask"}) || hasFormWithoutMask(word);
   }
 
   /// `case NAME: return ...;` for a status or value that HIP never gives can be left out.

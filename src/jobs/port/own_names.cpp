@@ -182,7 +182,12 @@ void OwnNames::findSharedNames(const PortFile& file) {
     const StringRef word = file.outline[index].text;
     if (!byName_.contains(word)) continue;
     const Entries visible = visibleIn(file, word);
-    if (mayBeToolkits(file, index, visible)) (visible.empty() ? usedAsToolkits_ : shared_).insert(word);
+    if (!mayBeToolkits(file, index, visible)) continue;
+    if (visible.empty()) {
+      usedAsToolkits_.insert(word);
+    } else {
+      shared_.insert(word);
+    }
   }
 }
 

@@ -75,8 +75,9 @@ class Porter {
     if (translation.readsCapability) readingCapability_.push_back(file.path);
     if (translation.hasMarkedRegion) marked_.push_back(file.path);
     if (translation.hasConditionalEdit) porting_.conditionallyEdited.push_back(file.path);
-    if (isUtf16(file.firstBytes)) wide_.push_back(file.path);
-    return request_.compatHeader ? Error::success() : output_.put(file.name, std::move(bytes));
+    if (file.encoding.isUtf16()) wide_.push_back(file.path);
+    if (request_.compatHeader) return Error::success();
+    return output_.put(file.name, std::move(bytes));
   }
 
   Error putHeader() {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/results.h"
 #include "jobs/port/sources.h"
+#include "model/results.h"
 
 namespace cuvet {
 

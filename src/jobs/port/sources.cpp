@@ -44,7 +44,7 @@ class Gatherer {
       if (isSource(path)) {
         read(path);
       } else {
-        fragments_[llvm::sys::path::filename(path)].push_back(path);
+        fragments_.add(path);
       }
     }
     for (const std::string& path : command.forcedIncludes) bring(path);
@@ -114,9 +114,8 @@ class Gatherer {
     if (!text) return text.takeError();
     if (text->size() > SourceFile::kSizeLimit)
       return failure("it is larger than the limit of {0} MB", SourceFile::kSizeLimit >> 20);
-    if (StringRef(*text).take_front(4096).contains('\0'))
-      return failure("it is not text, or is UTF-16 with no byte-order mark");
-    survey(sources_.files.emplace_back(sources_.files.size(), path, *bytes, std::move(*text)), sources_);
+    if (looksBinary(*text)) return failure("it {0}", kNotText);
+    survey(sources_.files.emplace_back(sources_.files.size(), path, Encoding::of(*bytes), std::move(*text)), sources_);
     return Error::success();
   }
 
@@ -139,21 +138,17 @@ class Gatherer {
         bring(*found);
         continue;
       }
-      const std::string ending = "/" + StringRef(name).ltrim("./").str();
-      for (const std::string& fragment : fragments_.lookup(llvm::sys::path::filename(name))) {
-        if (fragment.ends_with(ending)) read(fragment);
-      }
+      for (const size_t fragment : fragments_.endingIn(name)) read(fragments_[fragment]);
     }
   }
 
   std::optional<std::string> search(const std::string& name, const PortFile& from) const {
     Strings folders = {parentPath(from.path)};
     if (!cudaFacts().hasHeader(name)) llvm::append_range(folders, sources_.includeFolders);
-    for (const std::string& folder : folders) {
-      std::string path = resolveLocally(name, folder);
-      if (isFile(path)) return path;
-    }
-    return std::nullopt;
+    const auto locally = [](const std::string& path) { return resolveLocally(path, "/"); };
+    const auto found = searchFolders(name, folders, [&](const std::string& path) { return isFile(locally(path)); });
+    if (!found) return std::nullopt;
+    return locally(*found);
   }
 
   Error nameFiles() {
@@ -177,18 +172,18 @@ class Gatherer {
   std::set<std::string> listed_;
   /// The files that were taken for sources, whether or not they could be read.
   std::set<std::string> seen_;
-  /// The listed files with other extensions than a source's, by the last parts of their paths.
-  llvm::StringMap<Strings> fragments_;
+  /// The listed files with other extensions than a source's.
+  FileIndex fragments_;
 };
 
 }  // namespace
 
-PortFile::PortFile(size_t number, std::string path, StringRef bytes, std::string decoded)
-    : number(number),
-      path(std::move(path)),
-      firstBytes(bytes.take_front(kUtf8Mark.size())),
-      text(std::move(decoded)),
-      outline(text) {}
+PortFile::PortFile(size_t number, std::string path, Encoding encoding, std::string decoded)
+    : number(number), path(std::move(path)), encoding(encoding), text(std::move(decoded)), outline(text) {
+  DirectiveScanner scanner;
+  for (const Token& token : outline.tokens()) scanner.feed(token);
+  directives = std::move(scanner).finish();
+}
 
 Error gatherSources(const Selection& selection, const std::string& output, PortSources& sources) {
   auto paths = resolvePaths(selection.paths);

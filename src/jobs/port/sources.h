@@ -5,9 +5,12 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/StringSet.h>
 
-#include "parse/ownership.h"
 #include "jobs/port/token_outline.h"
+#include "parse/ownership.h"
 #include "project/project.h"
+#include "source/directives.h"
+#include "source/include_paths.h"
+#include "support/encoding.h"
 
 namespace cuvet {
 
@@ -19,7 +22,7 @@ struct PortFile {
     size_t index = 0;
   };
 
-  PortFile(size_t number, std::string path, StringRef bytes, std::string decoded);
+  PortFile(size_t number, std::string path, Encoding encoding, std::string decoded);
   PortFile(const PortFile&) = delete;
 
   /// Its position among the files.
@@ -27,10 +30,10 @@ struct PortFile {
   std::string path;
   /// Below the output folder.
   std::string name;
-  /// Enough of its bytes to tell their encoding.
-  std::string firstBytes;
+  Encoding encoding;
   std::string text;
   TokenOutline outline;
+  std::vector<Directive> directives;
 
   /// Those of every arm. One that is computed is here once for each file that it may name.
   std::vector<Include> includes;
@@ -79,8 +82,8 @@ struct PortSources {
   llvm::StringMap<std::string> aliases;
   /// Each alias of a type that is one word long: where it is declared, and that word.
   llvm::StringMap<std::vector<std::pair<const PortFile*, StringRef>>> typeAliases;
-  /// The last parts of the files' paths.
-  llvm::StringMap<std::vector<const PortFile*>> byFileName;
+  /// The paths of `files`, in the same order.
+  FileIndex paths;
   Ownership ownership;
 
   /// The definitions of a macro that may hold in `file`.

@@ -1,5 +1,4 @@
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Support/Path.h>
 
 #include "facts/family.h"
 #include "jobs/port/project_macros.h"
@@ -52,24 +51,23 @@ std::vector<const Macro*> PortSources::definitionsOf(StringRef name, const PortF
 }
 
 std::vector<const PortFile*> PortSources::filesNamed(StringRef name, const PortFile& from) const {
-  std::vector<const PortFile*> candidates = byFileName.lookup(llvm::sys::path::filename(name));
   const std::string beside = joinPath(parentPath(from.path), name);
-  const auto neighbour = llvm::find_if(candidates, [&](const PortFile* one) { return one->path == beside; });
-  if (neighbour != candidates.end()) return {*neighbour};
-  const std::string ending = "/" + name.ltrim("./").str();
-  std::erase_if(candidates, [&](const PortFile* one) { return !one->path.ends_with(ending); });
+  std::vector<const PortFile*> candidates;
+  for (const size_t index : paths.endingIn(name)) {
+    if (paths[index] == beside) return {&files[index]};
+    candidates.push_back(&files[index]);
+  }
   return candidates;
 }
 
 void survey(const PortFile& file, PortSources& sources) {
   const TokenOutline& tokens = file.outline;
-  sources.byFileName[llvm::sys::path::filename(file.path)].push_back(&file);
+  sources.paths.add(file.path);
+  for (const Directive& directive : file.directives) {
+    if (directive.macro) sources.macros[directive.macro->name].push_back({&file, *directive.macro});
+  }
   for (size_t index = 0; index < tokens.size(); ++index) {
     const StringRef word = tokens[index].text;
-    if (tokens.startsDirective(index, "define")) {
-      if (auto macro = Macro::parse(tokens.between(index + 2, tokens.scopeOf(index).last)))
-        sources.macros[macro->name].push_back({&file, *macro});
-    }
     if (word == "namespace" && tokens[index + 2].is("="))
       sources.aliases[tokens[index + 1].text] = tokens[index + (tokens[index + 3].is("::") ? 4 : 3)].text;
     if (word == "typedef" && tokens[index + 3].is(";"))
@@ -80,12 +78,11 @@ void survey(const PortFile& file, PortSources& sources) {
 }
 
 std::vector<PortFile::Include> includesOf(const PortFile& file, PortSources& sources) {
-  const TokenOutline& tokens = file.outline;
   ProjectMacros macros(sources, file);
   std::vector<PortFile::Include> includes;
-  for (size_t index = 0; index < tokens.size(); ++index) {
-    if (!tokens.startsDirective(index, "include") && !tokens.startsDirective(index, "include_next")) continue;
-    const ArrayRef<Token> written = tokens.between(index + 2, tokens.scopeOf(index).last);
+  for (const Directive& directive : file.directives) {
+    if (directive.kind != Directive::Kind::Include) continue;
+    const ArrayRef<Token> written = directive.tokens;
     std::vector<ArrayRef<Token>> spellings = {written};
     if (written.size() == 1 && written.front().isIdentifier()) {
       sources.headerMacros.insert(written.front().text);
@@ -95,7 +92,7 @@ std::vector<PortFile::Include> includesOf(const PortFile& file, PortSources& sou
     for (const ArrayRef<Token> spelling : spellings) {
       auto header = HeaderName::parse(spelling);
       if (!header) header = HeaderName::parse(expand(spelling, macros));
-      if (header) includes.push_back({*header, index});
+      if (header) includes.push_back({*header, file.outline.indexAt(directive.begin)});
     }
   }
   return includes;

@@ -173,7 +173,7 @@ void Translation::addPrelude() {
 std::string Translation::finish() {
   addPrelude();
   for (const auto& [offset, addition] : insertions_) add({file.path, offset, 0, addition});
-  return encodeLike(file.firstBytes, applyEdits(file.text, edits_.editsIn(file.path)));
+  return file.encoding.encode(applyEdits(file.text, edits_.editsIn(file.path)));
 }
 
 }  // namespace cuvet

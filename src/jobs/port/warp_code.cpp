@@ -11,25 +11,32 @@ namespace {
 
 using Span = Translation::Span;
 
+/// Only a flag is sure to come before HIP's headers.
+bool isOptedIn(const PortSources& sources) {
+  const auto isFlag = [](const MacroDefinition& definition) { return definition.file == nullptr; };
+  return llvm::any_of(sources.macros.lookup(kLaneMaskOptIn), isFlag);
+}
+
 class WarpRepair {
  public:
   explicit WarpRepair(Translation& file)
       : file_(file),
-        hasSyncForms_(file.target.version.major >= 7),
-        hasWideWarps_(!StringRef(file.target.gfx).starts_with("gfx1")) {}
+        hasSyncForms_(hipHasLaneMasks(file.target.version, isOptedIn(file.sources))),
+        hasWarpHelpers_(hipHasLaneMasks(file.target.version, /*optsIn=*/false)),
+        hasWideWarps_(warpSizeOn(file.target.gfx) > 32) {}
 
   void run() {
     for (size_t index = 0; index < file_.tokens.size(); ++index) {
       const StringRef word = file_[index].text;
       if (!word.starts_with("__") || !file_[index + 1].is("(") || !isBuiltIn(index)) continue;
-      file_.usesLanes |= startsWithAny(word, {"__shfl", "__ballot", "__any", "__all", "__syncwarp", "__activemask"});
+      file_.usesLanes |= isWarpExchange(word) || isOneOf(word, {"__syncwarp", "__activemask"});
       if (isOneOf(word, {"__ballot", "__ballot_sync", "__activemask"})) widenResult(index);
       if (isOneOf(word, {"__popc", "__ffs"}) && isWide(index + 2) && file_.argumentsAt(index + 1).size() == 1)
         file_.replace(index, word.str() + "ll");
-      if (word == "__syncwarp" && !hasSyncForms_) appendUnique(file_.prelude, kSyncWarpShim);
-      if (word == "__activemask" && !hasSyncForms_) file_.map(file_[index].offset, file_[index + 1].end, "__ballot(1");
-      if (word.ends_with("_sync") && startsWithAny(word, {"__shfl", "__ballot", "__any", "__all"}))
-        translateSyncCall(index);
+      if (word == "__syncwarp" && !hasWarpHelpers_) appendUnique(file_.prelude, kSyncWarpShim);
+      if (word == "__activemask" && !hasWarpHelpers_)
+        file_.map(file_[index].offset, file_[index + 1].end, "__ballot(1");
+      if (hasFormWithoutMask(word)) translateSyncCall(index);
     }
     for (size_t index = 0; index < file_.tokens.size() && hasWideWarps_; ++index) checkWarpOf32(index);
   }
@@ -126,6 +133,8 @@ class WarpRepair {
 
   Translation& file_;
   bool hasSyncForms_;
+  /// `__syncwarp` and `__activemask`, which are not counted on to come with the opt-in.
+  bool hasWarpHelpers_;
   bool hasWideWarps_;
   /// The variables that now hold 64 lanes, each with the end of its scope in the outline.
   llvm::StringMap<size_t> wideUntil_;

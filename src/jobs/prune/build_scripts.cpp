@@ -5,8 +5,8 @@
 
 #include "build/command_line.h"
 #include "build/database.h"
-#include "source/tokens.h"
 #include "project/project.h"
+#include "source/tokens.h"
 #include "support/files.h"
 
 namespace cuvet::prune {
@@ -74,15 +74,6 @@ bool isCudaFile(StringRef name) { return languageOf(name) == Language::Cuda || n
 bool hasPlaceholder(StringRef statement) { return containsAny(statement, {"$", "%", "*", "{"}); }
 
 }  // namespace
-
-bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
-
-StringRef takeWord(StringRef& text) {
-  const char* begin = std::find_if(text.begin(), text.end(), isWordCharacter);
-  const char* end = std::find_if_not(begin, text.end(), isWordCharacter);
-  text = StringRef(end, text.end() - end);
-  return {begin, static_cast<size_t>(end - begin)};
-}
 
 Strings fileNamesIn(StringRef text) {
   static const RE2 kName(R"((\w[\w.+-]*\.[A-Za-z][\w+]*))", RE2::Latin1);

@@ -7,6 +7,7 @@
 
 #include "build/command.h"
 #include "project/settings.h"
+#include "source/directives.h"
 
 namespace cuvet::prune {
 
@@ -55,9 +56,5 @@ class BuildScripts {
 Strings fileNamesIn(StringRef text);
 /// Whether no build reads it: a manual, a log, a patch or a backup.
 bool isDocument(StringRef path);
-
-bool isWordCharacter(char c);
-/// Removes the next word, and what stands before it, from `text`.
-StringRef takeWord(StringRef& text);
 
 }  // namespace cuvet::prune

@@ -120,7 +120,11 @@ class Folder {
       const auto value = isSettled || mistake || !file_[arm].hasCondition()
                              ? std::nullopt
                              : constantValue(tree_.formula({&file_, arm}), arm, {});
-      (isSettled || value == false ? dead : live).push_back(arm);
+      if (isSettled || value == false) {
+        dead.push_back(arm);
+      } else {
+        live.push_back(arm);
+      }
       isSettled |= value == true;
     }
     if (const auto check = llvm::find_if(dead, [&](unsigned arm) { return stopsTheBuild(arm); }); check != dead.end()) {

@@ -7,6 +7,7 @@
 
 #include "build/database.h"
 #include "project/project.h"
+#include "support/encoding.h"
 #include "support/files.h"
 
 namespace cuvet::prune {
@@ -17,32 +18,19 @@ namespace paths = llvm::sys::path;
 bool isTemplate(StringRef path) { return path.ends_with(".h.in"); }
 bool hasSourceName(StringRef path) { return languageOf(path) || isHeaderFile(path) || isTemplate(path); }
 
-/// The name by which it is included, which for a template is that of the header made from it.
-std::string includedPath(StringRef path) { return (isTemplate(path) ? path.drop_back(3) : path).lower(); }
+/// The path by which it is included, which for a template is that of the header made from it.
+std::string includedPath(StringRef path) { return (isTemplate(path) ? path.drop_back(3) : path).str(); }
 
 bool isBinary(const std::string& path) {
   constexpr uint64_t kSample = 4096;
   uint64_t size = 0;
   if (llvm::sys::fs::file_size(path, size)) return false;
   const auto start = llvm::MemoryBuffer::getFileSlice(path, std::min(size, kSample), 0);
-  return start && !isUtf16((*start)->getBuffer()) && (*start)->getBuffer().contains('\0');
-}
-
-StringRef logicalLine(StringRef text) {
-  size_t end = text.find('\n');
-  while (end != StringRef::npos && text.take_front(end).rtrim(" \t\r").ends_with("\\")) end = text.find('\n', end + 1);
-  return text.take_front(end);
+  return start && !Encoding::of((*start)->getBuffer()).isUtf16() && looksBinary((*start)->getBuffer());
 }
 
 void note(std::vector<unsigned>& files, unsigned file) {
   if (files.empty() || files.back() != file) files.push_back(file);
-}
-
-/// From `"name"` or `<name>` at the start of `text`.
-std::optional<HeaderName> headerAt(StringRef text) {
-  text = text.ltrim(" \t\\\r\n");
-  if (!startsWithAny(text, {"\"", "<"})) return std::nullopt;
-  return HeaderName{text.drop_front().take_until([](char c) { return c == '>' || c == '"'; }).str(), text[0] == '<'};
 }
 
 std::string withSlashes(StringRef name) { return paths::convert_to_slash(name, paths::Style::windows); }
@@ -66,7 +54,7 @@ Inventory::Inventory(const Settings& settings, const Strings& roots) {
   unreadable = std::move(listing.closedFolders);
   llvm::copy_if(listing.brokenLinks, std::back_inserter(brokenLinks), hasSourceName);
   for (Listing::File& file : listing.files) {
-    byFileName_[includedPath(paths::filename(file.path))].push_back(files_.size());
+    includedPaths_.add(includedPath(file.path));
     files_.push_back(std::move(file));
   }
   build.readSettings(settings);
@@ -137,38 +125,42 @@ void Inventory::addScript(const Listing::File& file) {
 }
 
 void Inventory::addOutside(const std::string& path) {
-  const std::vector<unsigned>& known = byFileName_[includedPath(paths::filename(path))];
-  if (llvm::any_of(known, [&](unsigned file) { return files_[file].path == path; }) || !isFile(path)) return;
-  byFileName_[includedPath(paths::filename(path))].push_back(files_.size());
+  const std::vector<size_t> known = includedPaths_.endingIn(includedPath(path));
+  if (llvm::any_of(known, [&](size_t file) { return files_[file].path == path; }) || !isFile(path)) return;
+  includedPaths_.add(includedPath(path));
   addSource(files_.emplace_back(path, realPath(path), true));
 }
 
-// This takes every `#` for a directive, which at worst has a file lexed for nothing.
 void Inventory::skim(unsigned source) {
   const StringRef text = sources[source].text;
   build.readFlags(sources[source].path, text);
   for (StringRef rest = text.split("pop_macro").second; !rest.empty(); rest = rest.split("pop_macro").second)
     restored_.insert(takeWord(rest));
-  for (size_t hash = text.find('#'); hash != StringRef::npos; hash = text.find('#', hash + 1)) {
-    StringRef line = logicalLine(text.substr(hash, 1 << 16));
-    const StringRef keyword = takeWord(line);
-    const bool isInclude = isOneOf(keyword, {"include", "include_next", "import"});
-    if (isOneOf(keyword, {"define", "undef"})) note(boundIn_[takeWord(line)], source);
+  skimDirectives(text, [&](const PossibleDirective& directive) { noteDirective(directive, source); });
+}
+
+void Inventory::noteDirective(const PossibleDirective& directive, unsigned source) {
+  const StringRef keyword = directive.keyword;
+  StringRef rest = directive.operand;
+  if (isOneOf(keyword, {"define", "undef"})) note(boundIn_[takeWord(rest)], source);
+  if (directive.isInclude()) {
+    if (const auto header = headerAt(rest)) {
+      includes_[source].push_back(*header);
+    } else {
+      sources[source].hasComputedInclude |= directive.startsLine;
+      for (const std::string& name : fileNamesIn(rest)) includes_[source].push_back({name, true});
+    }
+  } else if (keyword == "define") {
     // A macro that is a file's name is there to be included.
-    if (const auto header = isInclude || keyword == "define" ? headerAt(line) : std::nullopt) {
-      if (isInclude || hasSourceName(header->name) || header->name.ends_with(".def"))
-        includes_[source].push_back(*header);
-    } else if (isInclude) {
-      sources[source].hasComputedInclude |= text.take_front(hash).rtrim(" \t").ends_with("\n") || hash == 0;
-      for (const std::string& name : fileNamesIn(line)) includes_[source].push_back({name, true});
-    }
-    const bool mayBeExpression = keyword == "define" && line.size() < 300 && !containsAny(line, {";", "{"});
-    if (!startsWithAny(keyword, {"if", "elif"}) && !mayBeExpression) continue;
-    while (!line.empty()) {
-      // Macros are in capitals or begin with an underscore; a test of another is just not simplified.
-      const StringRef word = takeWord(line);
-      if (!word.empty() && (llvm::isUpper(word.front()) || word.front() == '_')) note(testedIn_[word], source);
-    }
+    const auto header = headerAt(rest);
+    if (header && (hasSourceName(header->name) || header->name.ends_with(".def"))) includes_[source].push_back(*header);
+  }
+  const bool mayBeExpression = keyword == "define" && rest.size() < 300 && !containsAny(rest, {";", "{"});
+  if (!startsWithAny(keyword, {"if", "elif"}) && !mayBeExpression) return;
+  while (!rest.empty()) {
+    // Macros are in capitals or begin with an underscore; a test of another is just not simplified.
+    const StringRef word = takeWord(rest);
+    if (!word.empty() && (llvm::isUpper(word.front()) || word.front() == '_')) note(testedIn_[word], source);
   }
 }
 
@@ -203,13 +195,12 @@ std::vector<const Listing::File*> Inventory::candidates(const HeaderName& header
   const std::string beside = joinPath(parentPath(sources[from].path), name);
   // Windows ignores case, and any folder may be on the path.
   const std::string ending = joinPath("/", name);
-  const std::string lowerEnding = StringRef(ending).lower();
   std::vector<const Listing::File*> found;
-  for (const unsigned index : find(byFileName_, paths::filename(lowerEnding))) {
+  for (const size_t index : includedPaths_.endingIn(name, FileIndex::Case::Any)) {
     const Listing::File& file = files_[index];
     if (!header.angled && file.path == beside && sources[from].aliases.empty()) return {&file};
-    const StringRef path = isTemplate(file.path) ? StringRef(file.path).drop_back(3) : file.path;
-    const bool isSameName = hasSourceName(path) ? path.ends_with_insensitive(ending) : path.ends_with(ending);
+    const StringRef path = includedPaths_[index];
+    const bool isSameName = hasSourceName(path) || path.ends_with(ending);
     if (isSameName && file.realPath != sources[from].path) found.push_back(&file);
   }
   return found;
@@ -225,7 +216,7 @@ std::vector<unsigned> Inventory::resolve(const HeaderName& header, unsigned from
 
 std::vector<unsigned> Inventory::named(StringRef fileName) const {
   std::vector<unsigned> found;
-  for (const unsigned file : find(byFileName_, fileName.lower())) {
+  for (const size_t file : includedPaths_.endingIn(fileName, FileIndex::Case::Any)) {
     if (const auto known = indexes_.find(files_[file].realPath); known != indexes_.end())
       found.push_back(known->second);
   }

@@ -2,10 +2,11 @@
 
 #include <deque>
 
-#include "source/condition.h"
-#include "model/index_set.h"
 #include "jobs/prune/build_scripts.h"
 #include "jobs/prune/listing.h"
+#include "model/index_set.h"
+#include "source/condition.h"
+#include "source/include_paths.h"
 
 namespace cuvet::prune {
 
@@ -76,13 +77,14 @@ class Inventory {
   void addScript(const Listing::File& file);
   void addOutside(const std::string& path);
   void skim(unsigned source);
+  void noteDirective(const PossibleDirective& directive, unsigned source);
   void link(unsigned source);
   std::vector<const Listing::File*> candidates(const HeaderName& header, unsigned from) const;
   SourceSet closure(SourceSet start, std::vector<unsigned> Source::* edges) const;
 
   std::deque<Listing::File> files_;
-  /// Positions in `files_`, by file name in lower case.
-  Index byFileName_;
+  /// One for each of `files_`.
+  FileIndex includedPaths_;
   llvm::StringMap<unsigned> indexes_;
   std::deque<std::vector<HeaderName>> includes_;
   Index testedIn_;

@@ -1,12 +1,12 @@
 #include "jobs/prune/prune.h"
 
 #include "facts/family.h"
-#include "source/offset_map.h"
-#include "project/project.h"
 #include "jobs/prune/build_tests.h"
 #include "jobs/prune/difference.h"
 #include "jobs/prune/retirement_proof.h"
 #include "jobs/prune/version_macros.h"
+#include "project/project.h"
+#include "source/offset_map.h"
 #include "support/files.h"
 
 namespace cuvet::prune {

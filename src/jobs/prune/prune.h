@@ -1,7 +1,7 @@
 #pragma once
 
-#include "project/transaction.h"
 #include "jobs/prune/retirement.h"
+#include "project/transaction.h"
 
 namespace cuvet::prune {
 

@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/StringSet.h>
 
-#include "source/source_file.h"
 #include "jobs/prune/formula.h"
 #include "jobs/prune/readers.h"
+#include "source/source_file.h"
 
 namespace cuvet::prune {
 

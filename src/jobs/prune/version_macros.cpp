@@ -1,41 +1,38 @@
 #include "jobs/prune/version_macros.h"
 
+#include "facts/embedded_toml.h"
 #include "facts/family.h"
 
 namespace cuvet::prune {
 namespace {
 
-/// A macro's value is major * `major` + minor * `minor` + a patch number below `patches`.
-struct Encoding {
-  StringRef name;
-  int64_t major;
-  int64_t minor;
+/// A row of `versions` or `library_versions` in knowledge/macros.toml.
+struct VersionMacro {
+  std::string name;
+  int64_t major = 0;
+  int64_t minor = 0;
   int64_t patches = 1;
 };
 
-constexpr auto kEncodings = std::to_array<Encoding>({
-    {"CUDA_VERSION", 1000, 10},
-    {"CUDART_VERSION", 1000, 10},
-    {"__CUDACC_VER_MAJOR__", 1, 0},
-    {"__CUDACC_VER_MINOR__", 0, 1},
-    {"__GNUC__", 1, 0},
-    {"__GNUC_MINOR__", 0, 1},
-    {"__clang_major__", 1, 0},
-    {"__clang_minor__", 0, 1},
-    {"_MSC_VER", 100, 1},
-    {"_MSC_FULL_VER", 10'000'000, 100'000, 100'000},
-    {"HIP_VERSION", 10'000'000, 100'000, 100'000},
-    {"HIP_VERSION_MAJOR", 1, 0},
-    {"HIP_VERSION_MINOR", 0, 1},
-});
+std::vector<VersionMacro> readMacros(StringRef key) {
+  const toml::table knowledge = embeddedToml("knowledge/macros.toml");
+  std::vector<VersionMacro> macros;
+  for (const toml::table* row : tablesOf(knowledge, key)) {
+    macros.push_back({textOf(*row, "name"), (*row)["major"].value_or(0), (*row)["minor"].value_or(0),
+                      (*row)["patches"].value_or(1)});
+  }
+  return macros;
+}
 
-/// These follow the CUDA release, as the facts record. A release's updates may differ in the patch number.
-constexpr auto kLibraryPatches = std::to_array<std::pair<StringRef, int64_t>>({{"THRUST_VERSION", 100},
-                                                                               {"CUB_VERSION", 100},
-                                                                               {"CCCL_VERSION", 1000},
-                                                                               {"THRUST_MAJOR_VERSION", 1},
-                                                                               {"CUB_MAJOR_VERSION", 1},
-                                                                               {"CCCL_MAJOR_VERSION", 1}});
+const std::vector<VersionMacro>& compilerMacros() {
+  static const std::vector<VersionMacro> kMacros = readMacros("versions");
+  return kMacros;
+}
+
+const std::vector<VersionMacro>& libraryMacros() {
+  static const std::vector<VersionMacro> kMacros = readMacros("library_versions");
+  return kMacros;
+}
 
 /// The releases with facts that lie in `span`, and the nearest on either side of its ends.
 ReleaseSet releasesAround(const VersionSpan& span) {
@@ -68,8 +65,8 @@ const Macro* libraryMacro(StringRef name, int64_t patches, const VersionSpan& sp
 ArrayRef<StringRef> versionMacros() {
   static const std::vector<StringRef> kNames = [] {
     std::vector<StringRef> names = {"__CUDA_ARCH__"};
-    for (const Encoding& encoding : kEncodings) names.push_back(encoding.name);
-    llvm::append_range(names, llvm::make_first_range(kLibraryPatches));
+    for (const VersionMacro& macro : compilerMacros()) names.emplace_back(macro.name);
+    for (const VersionMacro& macro : libraryMacros()) names.emplace_back(macro.name);
     return names;
   }();
   return kNames;
@@ -90,13 +87,13 @@ const Macro* rangedMacro(StringRef name, int64_t low, int64_t high) {
 }
 
 const Macro* versionMacroFor(StringRef name, const VersionSpan& span) {
-  for (const auto& [macro, major, minor, patches] : kEncodings) {
+  for (const auto& [macro, major, minor, patches] : compilerMacros()) {
     if (macro == name)
       return rangedMacro(name, (span.firstMajor * major) + (span.firstMinor * minor),
                          (span.lastMajor * major) + (span.lastMinor * minor) + patches - 1);
   }
-  for (const auto& [macro, patches] : kLibraryPatches) {
-    if (macro == name) return libraryMacro(name, patches, span);
+  for (const VersionMacro& macro : libraryMacros()) {
+    if (macro.name == name) return libraryMacro(name, macro.patches, span);
   }
   return nullptr;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "source/condition.h"
 #include "guards/units.h"
 #include "jobs/prune/support.h"
+#include "source/condition.h"
 
 namespace cuvet::prune {
 

@@ -38,7 +38,8 @@ Awareness Awareness::of(const Support& support, const BuildScripts& build) {
 }
 
 void Awareness::learnFrom(const Directive& directive) {
-  for (const Token& token : directive.hasCondition() ? ArrayRef(directive.tokens) : ArrayRef<Token>()) {
+  if (!directive.hasCondition()) return;
+  for (const Token& token : directive.tokens) {
     hip |= containsAny(token.text, {"HIP", "ROCM", "AMD"});
     others |= containsAny(token.text, {"SYCL", "MUSA"});
     clangCuda |= containsAny(token.text, {"__clang", "__CUDA__", "__NVCC__"});

@@ -9,7 +9,7 @@ using namespace clang;
 
 void report(AstContext& context, SourceLocation location, StringRef name, const PassSet& sure) {
   const std::string twin = "cuda::std::" + name.str();
-  const PassSet seeing = context.trace.visibility.seeing(cudaFacts(), twin);
+  const PassSet seeing = context.trace.visibility.passesThatSee(cudaFacts(), twin);
   for (const bool isSure : {true, false}) {
     Finding& finding = context.report(location, isSure ? seeing & sure : seeing - sure,
                                       fmt("`{0}` may be Thrust's or `{1}`", name, twin));

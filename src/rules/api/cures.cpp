@@ -160,10 +160,13 @@ class Cure {
     const StringRef plain = StringRef(replacement_.spelling).ltrim(':').split('<').first;
     ReleaseSet releases;
     for (const Declaration& declaration : cudaFacts().declarations(plain)) {
-      ReleaseSet reached = replacement_.header.empty() ? cudaFacts().all() : ReleaseSet();
-      for (const StringRef file : replacement_.header.empty() ? std::vector<StringRef>() : declaration.files)
-        reached |= cudaFacts().reach(replacement_.header, false).lookup(file);
-      if (!declaration.optIn) releases |= declaration.releases & reached;
+      if (declaration.optIn) continue;
+      if (replacement_.header.empty()) {
+        releases |= declaration.releases;
+        continue;
+      }
+      for (const StringRef file : declaration.files)
+        releases |= declaration.releases & cudaFacts().reach(replacement_.header, false).lookup(file);
     }
     if (replacement_.differsIn.empty()) return releases;
     return releases - Family::parse(replacement_.differsIn, cudaFacts().releases());

@@ -26,7 +26,7 @@ void reportLateInclusion(AstContext& context, const Availability& use, PassSet w
   const Inclusion& inclusion = *use.lateInclusion;
   context.claim(use.use->location, where & inclusion.passes);
   // Clang includes some headers before the first line.
-  where = (where & inclusion.passes) - Visibility(context.passes).seeing(cudaFacts(), use.use->name());
+  where = (where & inclusion.passes) - Visibility(context.passes).passesThatSee(cudaFacts(), use.use->name());
   // MSVC may look a template's names up only when it is instantiated.
   if (!(*refusal)->instantiations.empty()) where -= context.passes.windows;
   const std::string header = cudaFacts().supplier(use.fitting, cudaFacts().all()).value_or(inclusion.found.name);

@@ -80,7 +80,7 @@ void check(AstContext& context) {
     if (llvm::none_of(error.related, [&](SourceLocation other) { return context.unit.isInToolkit(other); })) continue;
     context.claim(error.location, judged);
     report(context, error.location,
-           context.trace.visibility.seeing(cudaFacts(), error.name) & context.passes.withExactFacts, error.name);
+           context.trace.visibility.passesThatSee(cudaFacts(), error.name) & context.passes.withExactFacts, error.name);
   }
   for (const auto& [name, decls] : context.usage.declared) {
     for (const NamedDecl* decl : decls) {
@@ -89,7 +89,7 @@ void check(AstContext& context) {
       ReleaseSet releases;
       for (const Declaration& theirs : cudaFacts().declarations(name)) {
         if (!collides(context, *decl, theirs) || isHiddenFromHostCompiler(context, *decl, theirs)) continue;
-        failing |= context.trace.visibility.seeing(cudaFacts(), theirs) & context.passes.withExactFacts;
+        failing |= context.trace.visibility.passesThatSee(cudaFacts(), theirs) & context.passes.withExactFacts;
         releases |= theirs.releases;
       }
       if (releases.empty()) continue;

@@ -25,11 +25,13 @@ void check(AstContext& context) {
     std::map<std::string, PassSet> byMessage;
     std::vector<Declaration> leastDemandingFirst = use.fitting;
     std::ranges::stable_sort(leastDemandingFirst, {}, &Declaration::minArch);
-    for (const size_t index : use.wrongArch&(isToolkitsOwn ? context.passes.all() : context.passes.nvcc)) {
+    const PassSet failing = isToolkitsOwn ? use.wrongArch : use.wrongArch & context.passes.nvcc;
+    for (const size_t index : failing) {
       const Pass& pass = context.passes[index];
       for (const Declaration& declaration : leastDemandingFirst) {
         const Visibility& visibility = context.trace.visibility;
-        if (!(visibility.inRelease(cudaFacts(), declaration) - visibility.offering(cudaFacts(), declaration))
+        if (!(visibility.inRelease(cudaFacts(), declaration) -
+              visibility.passesWithDeclaration(cudaFacts(), declaration))
                  .contains(index))
           continue;
         if (pass.arch && pass.arch->number < declaration.minArch) {

@@ -12,7 +12,8 @@ PassSet withOtherDeclaration(const AstContext& context, const Availability& use)
   };
   PassSet passes;
   for (const Declaration& declaration : use.fitting) {
-    if (llvm::any_of(declaration.files, isRead)) passes |= context.trace.visibility.seeing(cudaFacts(), declaration);
+    if (llvm::any_of(declaration.files, isRead))
+      passes |= context.trace.visibility.passesThatSee(cudaFacts(), declaration);
   }
   return passes;
 }

@@ -13,9 +13,9 @@ void report(AstContext& context, StringRef name, SourceLocation location) {
 
 void check(AstContext& context) {
   // Which of the two a parse shows depends on whether it follows nvcc.
-  for (const MacroUse& use :
-       context.passes.nvcc.contains(context.unit.pass) ? ArrayRef(context.unit.macroUses) : ArrayRef<MacroUse>())
-    report(context, use.name, use.location);
+  if (context.passes.nvcc.contains(context.unit.pass)) {
+    for (const MacroUse& use : context.unit.macroUses) report(context, use.name, use.location);
+  }
   for (const ClangDiagnostic& error : context.unit.diagnostics) {
     if (error.kind == ClangDiagnostic::Kind::Undeclared) report(context, error.name, error.location);
   }

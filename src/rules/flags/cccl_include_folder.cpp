@@ -17,7 +17,7 @@ void check(SourceContext& context) {
       continue;
     const PassSet reaching = inclusion.passes & context.trace.find(inclusion.from)->reaching(*inclusion.directive);
     Finding& finding = context.reportFlag(
-        "+cccl", reaching & moved,
+        FlagFault::missing({"cccl"}), reaching & moved,
         "CUDA 13 keeps Thrust, CUB and libcu++ in include/cccl, which a host compiler is not told of");
     finding.location = inclusion.from->locate(*inclusion.directive);
   }

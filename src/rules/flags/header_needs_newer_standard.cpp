@@ -14,7 +14,7 @@ void check(SourceContext& context) {
         continue;
       const PassSet failing = needing(context, inclusion, fmt("c++{0}", standard)) - tooOld;
       tooOld |= failing;
-      Finding& finding = context.reportFlag(fmt("c++{0:D2}", command.standard), failing,
+      Finding& finding = context.reportFlag(FlagFault::standard(command.standard), failing,
                                             fmt("<{0}> needs C++{1}", inclusion.found.name, standard));
       finding.location = location;
       finding.help = fmt("compile with -std=c++{0}; in CMake, set(CMAKE_CUDA_STANDARD {0})", standard);

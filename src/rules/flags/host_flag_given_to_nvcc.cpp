@@ -8,7 +8,9 @@ void check(SourceContext& context) {
   if (!context.command.usesNvcc) return;
   for (const std::string& flag : context.command.unknownFlags) {
     if (!isHostCompilerFlag(flag)) continue;
-    context.reportFlag(flag, context.passes.nvcc, fmt("{0} is a host compiler's flag, which nvcc does not take", flag))
+    context
+        .reportFlag(FlagFault::refused(flag), context.passes.nvcc,
+                    fmt("{0} is a host compiler's flag, which nvcc does not take", flag))
         .help = fmt("write -Xcompiler={0}; in CMake, limit it to $<COMPILE_LANGUAGE:CXX>", flag);
   }
 }

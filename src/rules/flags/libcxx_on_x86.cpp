@@ -14,7 +14,8 @@ void check(SourceContext& context) {
   for (const Row& row : cudaFacts().rows("switches", kWaiver)) refusing |= passes.having(cudaFacts(), row.releases);
   const PassSet onX86 =
       passes.whereTarget([](const Target& target) { return !target.aarch64 && target.compiler != Compiler::Dpcpp; });
-  context.reportFlag("-stdlib=libc++", passes.libcxx & refusing & onX86, "CUDA's headers refuse -stdlib=libc++ on x86");
+  context.reportFlag(FlagFault::refused("-stdlib=libc++"), passes.libcxx & refusing & onX86,
+                     "CUDA's headers refuse -stdlib=libc++ on x86");
 }
 
 const SourceRule kRule("libcxx-on-x86", check);

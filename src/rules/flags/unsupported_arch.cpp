@@ -6,13 +6,16 @@ namespace cuvet {
 namespace {
 
 /// An architecture in the target itself is not the build's to choose.
-std::string flagFor(Arch arch, bool named) { return named ? "" : "_" + arch.str(); }
+std::optional<FlagFault> flagFor(Arch arch, bool named) {
+  if (named) return std::nullopt;
+  return FlagFault::architecture(arch);
+}
 
 void report(SourceContext& context, Arch arch, bool named, const PassSet& failing) {
   std::vector<Version> accepting;
   llvm::copy_if(knownReleases(), std::back_inserter(accepting),
                 [&](Version release) { return limitsOf(release).accepts(arch); });
-  const std::string flag = flagFor(arch, named);
+  const std::optional<FlagFault> flag = flagFor(arch, named);
   if (accepting.empty()) {
     context.reportFlag(flag, failing,
                        fmt("no CUDA release from {0} on has sm_{1}", knownReleases().front().str(), arch.str()));

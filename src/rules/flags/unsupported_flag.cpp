@@ -19,12 +19,13 @@ void check(SourceContext& context) {
     std::vector<Version> having;
     llvm::copy_if(cudaFacts().releases(), std::back_inserter(having),
                   [&](Version release) { return mayHaveOption(release, option.name); });
-    context.reportFlag(option.name, failing,
+    context.reportFlag(FlagFault::refused(option.name), failing,
                        fmt("--{0} is only in CUDA {1}", option.name, describeVersions(having, knownReleases())));
   }
   for (const auto& [name, value] : command.refusedOptions) {
     context
-        .reportFlag(takesNoValue(name) ? name : value, context.passes.nvcc, fmt("nvcc refuses --{0}={1}", name, value))
+        .reportFlag(FlagFault::refused(takesNoValue(name) ? name : value), context.passes.nvcc,
+                    fmt("nvcc refuses --{0}={1}", name, value))
         .help = fmt("--{0} takes {1}", name, expectationIfRefused(name, value).value_or(""));
   }
   for (const std::string& flag : command.unknownFlags) {
@@ -36,7 +37,7 @@ void check(SourceContext& context) {
     const std::string message =
         fmt("no nvcc lists the option {0}{1}", flag, didYouMean(StringRef(flag).split('=').first, known));
     if (command.origin != CompileCommand::Origin::Build)
-      context.reportFlag(flag, context.passes.nvcc, message).severity = Severity::Warning;
+      context.reportFlag(FlagFault::refused(flag), context.passes.nvcc, message).severity = Severity::Warning;
   }
 }
 

@@ -12,7 +12,7 @@ void check(SourceContext& context) {
   };
   const auto first = llvm::find_if(knownReleases(), accepts);
   const std::string name = fmt("c++{0:D2}", command.standard);
-  context.reportFlag(name, context.passes.whereTarget([&](const Target& target) {
+  context.reportFlag(FlagFault::standard(command.standard), context.passes.whereTarget([&](const Target& target) {
     return target.isNvcc() && !accepts(target.version);
   }),
                      first == knownReleases().end() ? fmt("no nvcc takes -std={0}", name)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "facts/hip.h"
 #include "rules/ast_rule.h"
 
 namespace cuvet {
@@ -10,18 +11,15 @@ inline PassSet onHip(const SourceContext& context, Version first = {}) {
       [&](const Target& target) { return target.compiler == Compiler::Hip && target.version >= first; });
 }
 
-/// Whether it calls a function by which the lanes of a warp exchange values.
-inline bool isWarpCall(const Availability& use) {
-  return use.call != nullptr && startsWithAny(use.use->name(), {"__shfl", "__ballot", "__any", "__all", "__match"});
-}
+inline bool isWarpCall(const Availability& use) { return use.call != nullptr && isWarpExchange(use.use->name()); }
 
-inline bool isMaskedWarpCall(const Availability& use) { return isWarpCall(use) && use.use->name().ends_with("_sync"); }
+inline bool isMaskedWarpCall(const Availability& use) { return use.call != nullptr && takesLaneMask(use.use->name()); }
 
 /// The passes of a HIP that has the warp functions that take a mask.
 inline PassSet withMaskedWarpCalls(const SourceContext& context) {
-  constexpr StringRef kOptIn = "HIP_ENABLE_WARP_SYNC_BUILTINS";
-  const bool optsIn = context.command.definesMacro(kOptIn) || context.projectMentions({kOptIn});
-  return onHip(context, optsIn ? Version{6, 2} : Version{7, 0});
+  const bool optsIn = context.command.definesMacro(kLaneMaskOptIn) || context.projectMentions({kLaneMaskOptIn});
+  return onHip(context) &
+         context.passes.whereTarget([&](const Target& target) { return hipHasLaneMasks(target.version, optsIn); });
 }
 
 }  // namespace cuvet

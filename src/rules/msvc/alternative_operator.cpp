@@ -25,7 +25,7 @@ void check(AstContext& context) {
     Finding& finding =
         context.report(token.getLocation(), failing, fmt("MSVC takes `{0}` only with /permissive-", word->getName()));
     if (includesCccl) finding.severity = Severity::Warning;
-    finding.flag = "+permissive-";
+    finding.flag = FlagFault::missing({"permissive-"});
     finding.fix = replaceToken(context, token.getLocation(), symbol, "both spell the same operator");
   }
 }

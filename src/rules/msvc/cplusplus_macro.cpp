@@ -28,7 +28,7 @@ void check(SourceContext& context) {
       if (truth == Truth::Unknown || truth == evaluate(directive.condition(), real)) continue;
       Finding& finding = context.report(file.source->locate(*mention), reaching,
                                         "MSVC reports `__cplusplus` as 199711, so this goes the other way");
-      finding.flag = "+Zc:__cplusplus";
+      finding.flag = FlagFault::missing({"Zc:__cplusplus"});
       finding.help = "test `_MSVC_LANG` too, or " + adviseMsvcFlag("/Zc:__cplusplus");
       const unsigned arm = truth == Truth::True ? index : directive.next;
       const bool stops =

@@ -21,7 +21,8 @@ void check(AstContext& context) {
     if ((file == lastFile && index <= coveredUpTo) || (directive.opensArm() && directive.kind != Directive::Kind::If) ||
         directive.kind == Directive::Kind::Endif)
       continue;
-    std::tie(lastFile, coveredUpTo) = std::pair(file, directive.next);
+    lastFile = file;
+    coveredUpTo = directive.next;
     Finding& finding = context.report(file->source->locate(directive), file->live[index] & context.passes.msvc,
                                       fmt("#{0} stands inside the arguments of a macro", directive.keyword));
     if (directive.kind == Directive::Kind::Pragma)

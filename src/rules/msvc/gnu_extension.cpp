@@ -1,3 +1,4 @@
+#include "facts/name_lists.h"
 #include "parse/spaces.h"
 #include "rules/editor.h"
 #include "rules/msvc/variadic_macros.h"
@@ -60,9 +61,8 @@ void checkMacroParameters(AstContext& context) {
 }
 
 bool msvcHasBuiltin(StringRef name) {
-  return startsWithAny(name.drop_front(10), {"addressof", "assume_aligned", "bit_cast", "huge_val", "nan", "offsetof",
-                                             "is_constant_evaluated", "launder", "memcmp", "memchr", "strlen", "LINE",
-                                             "FILE", "FUNCTION", "COLUMN"});
+  static const NameList kBuiltins("windows", "builtins");
+  return kBuiltins.contains(name);
 }
 
 void check(AstContext& context) {

@@ -39,7 +39,7 @@ void check(AstContext& context) {
         !context.unit.isSpeltInProject(use.location))
       continue;
     Finding& finding = context.report(use.location, lacking, fmt("Windows defines `{0}` only on request", use.name));
-    finding.flag = "+_USE_MATH_DEFINES";
+    finding.flag = FlagFault::missing({"_USE_MATH_DEFINES"});
     finding.help = adviseFlag("-D_USE_MATH_DEFINES");
     if (context.shared(mayHonourLateRequest)) finding.severity = Severity::Warning;
     auto editor = Editor::at(context, use.location);

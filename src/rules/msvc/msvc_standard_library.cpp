@@ -1,3 +1,6 @@
+#include <clang/Tooling/Inclusions/StandardLibrary.h>
+
+#include "facts/name_lists.h"
 #include "rules/editor.h"
 
 namespace cuvet {
@@ -5,29 +8,26 @@ namespace {
 
 /// The standard that removed the name. libstdc++ keeps them all; MSVC's library does not.
 int removedIn(StringRef name) {
-  if (isOneOf(name, {"auto_ptr", "unary_function", "binary_function", "random_shuffle", "bind1st", "bind2nd", "ptr_fun",
-                     "mem_fun", "mem_fun_ref"}))
-    return 17;
-  return isOneOf(name, {"result_of", "result_of_t", "is_literal_type", "not1", "not2", "uncaught_exception",
-                        "raw_storage_iterator", "get_temporary_buffer"})
-             ? 20
-             : 0;
+  static const NameList kRemovedIn17("windows", "removed_in_cxx17");
+  static const NameList kRemovedIn20("windows", "removed_in_cxx20");
+  if (kRemovedIn17.contains(name)) return 17;
+  return kRemovedIn20.contains(name) ? 20 : 0;
 }
 
-/// Names that libstdc++ lets slip through other headers and MSVC's library often does not.
+/// The standard header of a name that MSVC's library gives only with that header; otherwise empty.
 StringRef headerThatMsvcNeeds(StringRef name) {
-  static const std::map<StringRef, StringRef> kHeaders = {
-      {"array", "array"},        {"function", "functional"},    {"iota", "numeric"},
-      {"accumulate", "numeric"}, {"back_inserter", "iterator"}, {"to_string", "string"},
-      {"stoi", "string"},        {"getline", "string"}};
-  const auto found = kHeaders.find(name);
-  return found == kHeaders.end() ? "" : found->second;
+  static const NameList kNames("windows", "need_their_header");
+  if (!kNames.contains(name)) return "";
+  const auto symbol = clang::tooling::stdlib::Symbol::named("std::", name);
+  const auto header = symbol ? symbol->header() : std::nullopt;
+  return header ? header->name().trim("<>") : "";
 }
 
 void check(AstContext& context) {
   const PassSet windows = context.passes.windows - context.withMissingHeaders();
+  if (windows.empty()) return;
   std::set<std::pair<StringRef, std::string>> seen;
-  for (const Availability& use : windows.empty() ? ArrayRef<Availability>() : ArrayRef(context.uses)) {
+  for (const Availability& use : context.uses) {
     StringRef name = use.use->name();
     if (use.use->family != &libstdcxxFacts() || !name.consume_front("std::")) continue;
     const int standard = removedIn(name);

@@ -1,29 +1,15 @@
+#include "facts/name_lists.h"
 #include "rules/editor.h"
 
 namespace cuvet {
 namespace {
 
-/// MinGW adds these to what Microsoft's C runtime has.
-bool isMingwAddition(StringRef name) {
-  return isOneOf(name,
-                 {"ssize_t",           "pid_t",         "mode_t",      "useconds_t", "off64_t",      "strcasecmp",
-                  "strncasecmp",       "strtok_r",      "localtime_r", "gmtime_r",   "gettimeofday", "clock_gettime",
-                  "nanosleep",         "mkstemp",       "popen",       "pclose",     "fseeko",       "ftello",
-                  "ftruncate",         "PATH_MAX",      "SSIZE_MAX",   "S_ISDIR",    "S_ISREG",      "STDIN_FILENO",
-                  "STDOUT_FILENO",     "STDERR_FILENO", "F_OK",        "R_OK",       "W_OK",         "aligned_alloc",
-                  "std::aligned_alloc"});
-}
-
-/// crt/math_functions.h declares these on every system. The facts list them as glibc's, which declares them first.
-bool isGivenByCuda(StringRef name) {
-  return isOneOf(name, {"exp10", "exp10f", "j0f", "j1f", "jnf", "y0f", "y1f", "ynf"});
-}
-
 bool isMissingOnWindows(StringRef name, bool includesSdk) {
-  if (isMingwAddition(name)) return true;
-  const bool isIsoName = name.contains("::") || libstdcxxFacts().declares("std::" + name.str()) ||
-                         startsWithAny(name, {"M_", "PRI", "SCN", "FP_", "FE_", "MATH_", "HUGE_VAL", "E",
-                                              "static_assert", "max_align_t", "math_errhandling", "TIME_UTC"});
+  static const NameList kAddedByMingw("windows", "added_by_mingw");
+  static const NameList kIsoNames("windows", "of_iso_c");
+  if (kAddedByMingw.contains(name)) return true;
+  const bool isIsoName =
+      name.contains("::") || libstdcxxFacts().declares("std::" + name.str()) || kIsoNames.contains(name);
   // Winsock and the rest of the SDK have many POSIX names, and only their macros are among the facts.
   return !isIsoName && !includesSdk && !mingwFacts().declares(name);
 }
@@ -55,6 +41,7 @@ void check(AstContext& context) {
     // Windows builds often bring a port of these two.
     if (isOneOf(name, {"pthread.h", "getopt.h"})) finding.severity = Severity::Warning;
   }
+  static const NameList kGivenByCuda("windows", "given_by_cuda");
   static const std::map<StringRef, std::pair<StringRef, bool>> kTypes = {{"uint", {"unsigned", true}},
                                                                          {"ushort", {"unsigned short", true}},
                                                                          {"u_int", {"unsigned", true}},
@@ -66,7 +53,7 @@ void check(AstContext& context) {
     if (use.use->family != &libstdcxxFacts() || !use.use->foundLocally ||
         !isMissingOnWindows(name, includesSdk && !isOneOf(name, {"uint", "ushort", "ulong"})))
       continue;
-    if (context.command.language == Language::Cuda && isGivenByCuda(name)) continue;
+    if (context.command.language == Language::Cuda && kGivenByCuda.contains(name)) continue;
     // The project's own Windows shim may define it, which this machine's headers then override.
     const MacroState shim = MacroTable::View(context.trace.macros, windows.first(), windows).lookup(name);
     if (shim.definition != nullptr) continue;

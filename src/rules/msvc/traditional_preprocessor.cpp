@@ -37,7 +37,7 @@ void check(AstContext& context) {
     const PassSet where = file->reaching(*directive) & context.passes.msvc;
     const auto report = [&](const cuvet::Token& token, std::string message) -> Finding& {
       Finding& finding = context.report(file->source->locate(token), where, std::move(message));
-      finding.flag = "+Zc:preprocessor";
+      finding.flag = FlagFault::missing({"Zc:preprocessor"});
       finding.help = adviseMsvcFlag("/Zc:preprocessor");
       return finding;
     };

@@ -29,7 +29,7 @@ PassSet defining(const AstContext& context, StringRef name) {
   };
   PassSet passes;
   if (llvm::any_of(context.trace.projectFiles(), undefines)) return passes;
-  for (const size_t pass : context.trace.visibility.reaching(mingwFacts(), "windows.h")) {
+  for (const size_t pass : context.trace.visibility.passesThatInclude(mingwFacts(), "windows.h")) {
     // MinGW's headers differ from Microsoft's on these three.
     const StringRef unless = name == "small" ? "WIN32_LEAN_AND_MEAN" : "NOMINMAX";
     if (isOneOf(name, {"small", "min", "max"}) ? !holds(unless, pass) : holds(name, pass)) passes.insert(pass);
@@ -69,7 +69,7 @@ void check(AstContext& context) {
     const SourceLocation location = tokens[index].getLocation();
     if (!isOneOf(name, {"min", "max"}) || !context.unit.isSpeltInProject(location) || !follows(location)) continue;
     Finding& finding = context.report(location, withMinMax, fmt("<windows.h> defines `{0}` as a macro", name));
-    finding.flag = "+NOMINMAX";
+    finding.flag = FlagFault::missing({"NOMINMAX"});
     finding.help = fmt("define NOMINMAX before including <windows.h>, or write `(std::{0})(a, b)`", name);
     auto editor = Editor::at(context, location);
     if (editor && editor->nameStart() < -1 && !(*editor)[editor->nameStart()].is("::"))

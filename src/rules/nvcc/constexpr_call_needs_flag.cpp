@@ -16,7 +16,7 @@ void check(AstContext& context) {
     Finding& finding = context.report(
         location, context.passes.nvcc & context.passes.device,
         fmt("device code calls the constexpr host function `{0}`", callee->getQualifiedNameAsString()), caller);
-    finding.flag = "+relaxed-constexpr";
+    finding.flag = FlagFault::missing({"relaxed-constexpr"});
     finding.help =
         "mark it `__host__ __device__` or use its twin in cuda::std; or " + adviseFlag("--expt-relaxed-constexpr");
     if (spacesOf(*caller).host) finding.severity = Severity::Warning;

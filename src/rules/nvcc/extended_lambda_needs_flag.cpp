@@ -16,7 +16,7 @@ void check(AstContext& context) {
     if (!spacesWrittenOn(*lambda.getCallOperator()).annotated || place.isInPattern()) return;
     Finding& finding = context.report(lambda.getBeginLoc(), context.passes.nvcc,
                                       "a lambda with `__device__` or `__host__` needs --extended-lambda");
-    finding.flag = "+extended-lambda";
+    finding.flag = FlagFault::missing({"extended-lambda"});
     finding.help = adviseFlag("--extended-lambda");
   });
 }

@@ -31,7 +31,7 @@ void check(AstContext& context) {
                            callee->getQualifiedNameAsString(), isFatal ? ", and warnings are errors" : ""),
                        place.function);
     if (!isFatal) finding.severity = Severity::Warning;
-    finding.flag = "+static-global-template-stub|SEPARABLE_COMPILATION|-rdc";
+    finding.flag = FlagFault::missing({"static-global-template-stub", "SEPARABLE_COMPILATION", "-rdc"});
     finding.help =
         "put its definition in this file; or, from CUDA 12.8 on, " + adviseFlag("-static-global-template-stub=false");
   }

@@ -18,7 +18,7 @@ void check(AstContext& context) {
     const std::string message =
         isLaunch ? "device code launches a kernel" : fmt("the device function `{0}` is defined in another file", name);
     context.report(call->getExprLoc(), context.passes.device, message, place.function).flag =
-        "+SEPARABLE_COMPILATION|-rdc|-dc ";
+        FlagFault::missing({"SEPARABLE_COMPILATION", "-rdc", "-dc "});
   }
 }
 

@@ -5,7 +5,7 @@
 namespace cuvet {
 
 /// An error of Clang's that no rule or explainer accounts for. Only other parses can tell whether it is real.
-struct ParseError {
+struct OpenError {
   /// Whose code has a part in it, beside the project's.
   enum class Party : uint8_t {
     Nobody,
@@ -21,7 +21,7 @@ struct ParseError {
   std::optional<Finding> finding;
 };
 
-llvm::json::Value toJSON(const ParseError& error);
-bool fromJSON(const llvm::json::Value& value, ParseError& error, llvm::json::Path path);
+llvm::json::Value toJSON(const OpenError& error);
+bool fromJSON(const llvm::json::Value& value, OpenError& error, llvm::json::Path path);
 
 }  // namespace cuvet

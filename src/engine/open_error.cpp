@@ -1,18 +1,18 @@
-#include "engine/parse_error.h"
+#include "engine/open_error.h"
 
 namespace cuvet {
 
 namespace json = llvm::json;
 
-json::Value toJSON(const ParseError& error) {
+json::Value toJSON(const OpenError& error) {
   return json::Object{{"entry", error.entry}, {"party", static_cast<int>(error.party)}, {"finding", error.finding}};
 }
 
-bool fromJSON(const json::Value& value, ParseError& error, json::Path path) {
+bool fromJSON(const json::Value& value, OpenError& error, json::Path path) {
   json::ObjectMapper fields(value, path);
   int party = 0;
   if (!fields || !fields.map("entry", error.entry) || !fields.map("party", party)) return false;
-  error.party = static_cast<ParseError::Party>(party);
+  error.party = static_cast<OpenError::Party>(party);
   return fields.map("finding", error.finding);
 }
 
