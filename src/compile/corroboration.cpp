@@ -66,7 +66,7 @@ class Comparison {
     return nullptr;
   }
 
-  /// Whether the error is that a name is absent which stands beside the faulty code and is no part of it.
+  /// Whether the compiler missed some other name on that line, which has nothing to do with the finding.
   bool isAboutAnotherName(const Cell::Cause& error) const {
     const auto name = absentNameIn(error.message);
     const Location& location = finding_.location;
@@ -85,7 +85,7 @@ class Comparison {
     });
   }
 
-  /// Whether no statement, block or directive ends between the start of one line and the start of the other.
+  /// Whether the two lines belong to one statement: no `;`, brace or directive lies between them.
   bool isOneStatement(const Location& location, unsigned first, unsigned last) const {
     const SourceFile* source = sourceOf(location);
     if (source == nullptr) return first == last;

@@ -20,7 +20,7 @@ std::string withEscapedCommas(std::string text) {
   return text;
 }
 
-/// Where the project is distrusted, so is a flag by which it chooses a program or a plugin for the compiler.
+/// In a distrusted project, a flag must not make the compiler run a program or load a plugin.
 bool mayBePassed(const std::string& flag) {
   static const RE2 kNamesProgram(
       R"((^|[ ,])(@|-B|--?(prefix|wrapper|specs|config|gcc-|ccc-|ptxas-path|ld-path|load|plugin|no-canonical-prefixes))"

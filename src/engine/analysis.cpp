@@ -152,7 +152,8 @@ class Analyser {
     }
   }
 
-  /// The trace has not seen these: a library asked for them, or a condition that it could not decide held.
+  /// Lists the missing headers that the trace did not know of: those that a library includes, and those in an arm whose
+  /// condition the trace could not decide.
   void listHeadersThatClangMissed(const ParsedUnit& unit, const PassSet& members) {
     for (const auto& [location, header] : unit.missingHeaders) {
       const SourceLocation include = includedAt(unit, location);
@@ -233,8 +234,8 @@ class Analyser {
     return book_.passInDoubt(parsed_);
   }
 
-  /// The libraries' headers that a macro of the project rewrote, and whose bodies have not been parsed. Those of other
-  /// libraries are left out, since a macro is how they are configured.
+  /// The toolkit's and standard headers in which a macro of the project was expanded. Their function bodies must be
+  /// parsed too. Other libraries are left out, because they expect to be configured by macros.
   std::set<std::string> rewrittenHeadersOf(const ParsedUnit& unit) const {
     std::set<std::string> headers = unit.rewrittenHeaders;
     std::erase_if(headers, [&](const std::string& header) {

@@ -10,8 +10,8 @@ bool concernsProject(const ParsedUnit& unit, const ClangDiagnostic& error);
 
 OpenError::Party partyTo(const ParsedUnit& unit, const ClangDiagnostic& error);
 
-/// The finding that the error is, should another target's parse not show it. `followsAnother` says that an earlier
-/// error of the parse may have caused it.
+/// The finding to report if the judge takes this error for real. `followsAnother` says that an earlier error of the
+/// parse may have caused it.
 std::optional<Finding> findingFor(const AstContext& context, const ClangDiagnostic& error, bool followsAnother);
 
 /// The error's message, after its place if that lies in a library's header.

@@ -26,7 +26,7 @@ std::optional<Explainer> reasonToSkip(const Unit& unit, const Trace& trace, cons
 }  // namespace
 
 /// All the work on one unit.
-struct Engine::Inquiry {
+struct Engine::UnitWork {
   UnitResult& result;
   std::unique_ptr<Subject> subject;
   Job first;
@@ -61,49 +61,48 @@ Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<con
                                                   Preview preview) {
   std::vector<UnitResult> results;
   for (const Unit* unit : units) results.push_back({unit});
-  Inquiries inquiries = open(project, results, purpose);
+  Workload workload = open(project, results, purpose);
   std::set<std::string> headers;
-  for (const Inquiry& inquiry : inquiries)
-    headers.insert(inquiry.subject->toolkitHeaders.begin(), inquiry.subject->toolkitHeaders.end());
+  for (const UnitWork& work : workload)
+    headers.insert(work.subject->toolkitHeaders.begin(), work.subject->toolkitHeaders.end());
   if (environments_.fetchLibrariesFor(headers)) {
     first_ = &llvm::cantFail(environments_.get(firstKey_));
     return analyse(project, units, purpose, preview);
   }
-  if (Error error = runFirstJobs(project, inquiries, purpose)) return error;
+  if (Error error = runFirstJobs(project, workload, purpose)) return error;
   if (!options_.quick) {
-    if (preview && environments_.mustDownload(keysDueIn(inquiries))) preview(firstResultsOf(inquiries));
-    if (Error error = runCohorts(project, inquiries, purpose)) return error;
-    for (Inquiry& inquiry : inquiries) {
-      if (inquiry.isLive() && ErrorJudge(inquiry.first, inquiry.further).targetsDisagree())
-        inquiry.due = std::move(inquiry.left);
+    if (preview && environments_.mustDownload(keysDueIn(workload))) preview(firstResultsOf(workload));
+    if (Error error = runCohorts(project, workload, purpose)) return error;
+    for (UnitWork& work : workload) {
+      if (work.isLive() && ErrorJudge(work.first, work.further).targetsDisagree()) work.due = std::move(work.left);
     }
-    if (Error error = runCohorts(project, inquiries, purpose)) return error;
-    if (Error error = runWitnesses(project, inquiries, purpose)) return error;
+    if (Error error = runCohorts(project, workload, purpose)) return error;
+    if (Error error = runWitnesses(project, workload, purpose)) return error;
   }
-  for (Inquiry& inquiry : inquiries) close(inquiry);
+  for (UnitWork& work : workload) close(work);
   return results;
 }
 
-std::set<EnvironmentKey> Engine::keysDueIn(const Inquiries& inquiries) {
+std::set<EnvironmentKey> Engine::keysDueIn(const Workload& workload) {
   std::set<EnvironmentKey> keys;
-  for (const Inquiry& inquiry : inquiries) {
-    for (const Cohort& cohort : inquiry.due) keys.insert(cohort.key);
+  for (const UnitWork& work : workload) {
+    for (const Cohort& cohort : work.due) keys.insert(cohort.key);
   }
   return keys;
 }
 
-std::vector<UnitResult> Engine::firstResultsOf(const Inquiries& inquiries) {
+std::vector<UnitResult> Engine::firstResultsOf(const Workload& workload) {
   std::vector<UnitResult> results;
-  for (const Inquiry& inquiry : inquiries) {
-    if (!inquiry.isLive()) continue;
-    results.push_back(inquiry.result);
-    results.back().analysis.findings = inquiry.first.analysis.findings;
+  for (const UnitWork& work : workload) {
+    if (!work.isLive()) continue;
+    results.push_back(work.result);
+    results.back().analysis.findings = work.first.analysis.findings;
   }
   return results;
 }
 
-Engine::Inquiries Engine::open(Project& project, llvm::MutableArrayRef<UnitResult> results, Purpose purpose) const {
-  Inquiries inquiries;
+Engine::Workload Engine::open(Project& project, llvm::MutableArrayRef<UnitResult> results, Purpose purpose) const {
+  Workload workload;
   for (UnitResult& result : results) {
     const Unit& unit = *result.unit;
     auto traced = traceUnit(project, unit, first_->headers);
@@ -114,95 +113,94 @@ Engine::Inquiries Engine::open(Project& project, llvm::MutableArrayRef<UnitResul
     }
     if (purpose == Purpose::Check) result.skipped = reasonToSkip(unit, *(*traced)->trace, options_);
     if (result.skipped == Explainer::NoGpuCode) continue;
-    Inquiry& inquiry = inquiries.emplace_back(result, subjectOf(unit, project.targets, **traced, *first_));
-    inquiry.first = firstJob(*inquiry.subject, *first_, options_);
-    result.files = inquiry.subject->files;
+    UnitWork& work = workload.emplace_back(result, subjectOf(unit, project.targets, **traced, *first_));
+    work.first = firstJob(*work.subject, *first_, options_);
+    result.files = work.subject->files;
   }
-  return inquiries;
+  return workload;
 }
 
-Error Engine::runFirstJobs(Project& project, Inquiries& inquiries, Purpose purpose) {
+Error Engine::runFirstJobs(Project& project, Workload& workload, Purpose purpose) {
   std::vector<Job*> jobs;
   std::vector<Job> sharers;
-  for (Inquiry& inquiry : inquiries) {
-    if (inquiry.result.skipped) {
-      sharers.push_back(inquiry.first);
+  for (UnitWork& work : workload) {
+    if (work.result.skipped) {
+      sharers.push_back(work.first);
     } else {
-      jobs.push_back(&inquiry.first);
+      jobs.push_back(&work.first);
     }
   }
   if (Error error = scheduler_.run(project.files, jobs, purpose, "checking", sharers)) return error;
-  for (Inquiry& inquiry : inquiries) {
-    if (!inquiry.isLive()) continue;
-    inquiry.left = cohortsOf(*inquiry.subject);
-    inquiry.due = takeNeededCohorts(inquiry.left, inquiry.first);
+  for (UnitWork& work : workload) {
+    if (!work.isLive()) continue;
+    work.left = cohortsOf(*work.subject);
+    work.due = takeNeededCohorts(work.left, work.first);
   }
   return Error::success();
 }
 
-Error Engine::runCohorts(Project& project, Inquiries& inquiries, Purpose purpose) {
-  environments_.fetch(keysDueIn(inquiries));
+Error Engine::runCohorts(Project& project, Workload& workload, Purpose purpose) {
+  environments_.fetch(keysDueIn(workload));
   std::vector<Job*> jobs;
-  for (Inquiry& inquiry : inquiries) {
-    auto planned = jobsFor(*inquiry.subject, std::exchange(inquiry.due, {}), environments_, &inquiry.first);
+  for (UnitWork& work : workload) {
+    auto planned = jobsFor(*work.subject, std::exchange(work.due, {}), environments_, &work.first);
     if (!planned) return planned.takeError();
-    llvm::append_range(inquiry.further, *planned);
-    for (Job& job : llvm::MutableArrayRef(inquiry.further).take_back(planned->size())) jobs.push_back(&job);
+    llvm::append_range(work.further, *planned);
+    for (Job& job : llvm::MutableArrayRef(work.further).take_back(planned->size())) jobs.push_back(&job);
   }
   return scheduler_.run(project.files, jobs, purpose, "checking in each environment");
 }
 
-Error Engine::runWitnesses(Project& project, Inquiries& inquiries, Purpose purpose) {
+Error Engine::runWitnesses(Project& project, Workload& workload, Purpose purpose) {
   std::vector<Job*> jobs;
-  for (Inquiry& inquiry : inquiries) {
-    if (!inquiry.isLive() || !ErrorJudge(inquiry.first, inquiry.further).lacksWitness()) continue;
-    inquiry.witnessUnit = {inquiry.subject->unit.command};
+  for (UnitWork& work : workload) {
+    if (!work.isLive() || !ErrorJudge(work.first, work.further).lacksWitness()) continue;
+    work.witnessUnit = {work.subject->unit.command};
     std::set<EnvironmentKey> keys;
     for (const auto [index, witness] : llvm::enumerate(witnesses_)) {
       const EnvironmentKey key = environmentKeyOf(witness);
       const auto isThere = [&](const Job& job) {
         return EnvironmentKey{job.environment->release, job.environment->standardLibrary} == key;
       };
-      if (llvm::any_of(inquiry.further, isThere)) continue;
-      inquiry.witnessUnit.targets.insert(index);
+      if (llvm::any_of(work.further, isThere)) continue;
+      work.witnessUnit.targets.insert(index);
       keys.insert(key);
     }
     if (keys.empty()) continue;
     environments_.fetch(keys);
-    auto traced = traceUnit(project.files, inquiry.witnessUnit, witnesses_, first_->headers);
+    auto traced = traceUnit(project.files, work.witnessUnit, witnesses_, first_->headers);
     if (!traced) {
       // Code for releases that the user did not ask about need not be sound.
       llvm::consumeError(traced.takeError());
       continue;
     }
-    inquiry.witnessSubject = subjectOf(inquiry.witnessUnit, witnesses_, **traced, *first_);
-    const Subject& subject = *inquiry.witnessSubject;
-    if (Error error = jobsFor(subject, cohortsOf(subject), environments_, nullptr).moveInto(inquiry.witnessJobs))
+    work.witnessSubject = subjectOf(work.witnessUnit, witnesses_, **traced, *first_);
+    const Subject& subject = *work.witnessSubject;
+    if (Error error = jobsFor(subject, cohortsOf(subject), environments_, nullptr).moveInto(work.witnessJobs))
       return error;
-    llvm::append_range(jobs, llvm::make_pointer_range(inquiry.witnessJobs));
+    llvm::append_range(jobs, llvm::make_pointer_range(work.witnessJobs));
   }
   return scheduler_.run(project.files, jobs, purpose, "comparing with other releases");
 }
 
-void Engine::close(Inquiry& inquiry) const {
-  UnitResult& result = inquiry.result;
+void Engine::close(UnitWork& work) const {
+  UnitResult& result = work.result;
   if (result.skipped) return;
-  ErrorJudge judge(inquiry.first, inquiry.further);
-  for (const size_t index : inquiry.witnessUnit.targets) {
+  ErrorJudge judge(work.first, work.further);
+  for (const size_t index : work.witnessUnit.targets) {
     std::vector<const Job*> jobs;
-    for (const Job& job : inquiry.witnessJobs) {
+    for (const Job& job : work.witnessJobs) {
       if (job.targets().contains(index) && job.environment->release == witnesses_[index].cuda) jobs.push_back(&job);
     }
     judge.addWitness(witnesses_[index].name, jobs);
   }
   result.analysis = std::move(judge).finish();
-  result.hasFailed = inquiry.first.hasFailed;
+  result.hasFailed = work.first.hasFailed;
   result.environments = {first_};
-  for (const Job& job : inquiry.further) appendUnique(result.environments, job.environment);
-  if (!options_.quick && !result.hasFailed && !inquiry.subject->lacksToolkitHeader)
-    result.judgedByHeaders =
-        targetsJudgedByHeaders(*inquiry.subject, inquiry.first.analysis.kinship, result.environments);
-  for (const Job& job : inquiry.witnessJobs) appendUnique(result.environments, job.environment);
+  for (const Job& job : work.further) appendUnique(result.environments, job.environment);
+  if (!options_.quick && !result.hasFailed && !work.subject->lacksToolkitHeader)
+    result.judgedByHeaders = targetsJudgedByHeaders(*work.subject, work.first.analysis.kinship, result.environments);
+  for (const Job& job : work.witnessJobs) appendUnique(result.environments, job.environment);
 }
 
 }  // namespace cuvet

@@ -38,26 +38,27 @@ class Engine {
   const Environments& environments() const { return environments_; }
 
  private:
-  struct Inquiry;
-  using Inquiries = std::deque<Inquiry>;
+  struct UnitWork;
+  using Workload = std::deque<UnitWork>;
 
   Engine(const Project& project, const RunOptions& options);
 
-  static std::set<EnvironmentKey> keysDueIn(const Inquiries& inquiries);
-  static std::vector<UnitResult> firstResultsOf(const Inquiries& inquiries);
+  static std::set<EnvironmentKey> keysDueIn(const Workload& workload);
+  static std::vector<UnitResult> firstResultsOf(const Workload& workload);
 
-  Inquiries open(Project& project, llvm::MutableArrayRef<UnitResult> results, Purpose purpose) const;
-  Error runFirstJobs(Project& project, Inquiries& inquiries, Purpose purpose);
-  Error runCohorts(Project& project, Inquiries& inquiries, Purpose purpose);
-  Error runWitnesses(Project& project, Inquiries& inquiries, Purpose purpose);
-  void close(Inquiry& inquiry) const;
+  Workload open(Project& project, llvm::MutableArrayRef<UnitResult> results, Purpose purpose) const;
+  Error runFirstJobs(Project& project, Workload& workload, Purpose purpose);
+  Error runCohorts(Project& project, Workload& workload, Purpose purpose);
+  Error runWitnesses(Project& project, Workload& workload, Purpose purpose);
+  void close(UnitWork& work) const;
 
   const RunOptions& options_;
   EnvironmentKey firstKey_;
   Environments environments_;
   const Environment* first_ = nullptr;
   Scheduler scheduler_;
-  /// Targets that show whether an error is one release's alone, where all of the user's have it.
+  /// Extra targets to compare with when all of the user's have the same error. If one of these is free of it, the error
+  /// is real and not the parser's doing.
   std::vector<Target> witnesses_;
 };
 

@@ -20,7 +20,7 @@ using Kind = HeaderSet::Kind;
 constexpr int kLenientGcc = 12;
 constexpr WorkerLimits kDownloadLimits{.jobs = 4, .seconds = 3600};
 
-/// Small for a release that is a good stand-in for `wanted`: one of the same major, and then the nearest.
+/// How poorly `release` stands in for `wanted`. The same major version counts most, and then nearness.
 std::pair<int, int> distance(Version release, Version wanted) {
   const auto position = [](Version version) { return (100 * version.major) + version.minor; };
   return {std::abs(release.major - wanted.major), std::abs(position(release) - position(wanted))};

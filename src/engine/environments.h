@@ -28,7 +28,8 @@ EnvironmentKey environmentKeyOf(const Target& target, const CompileCommand& comm
 /// Whether the environment's standard library is the target's own, as far as that can be known.
 bool hasStandardLibraryOf(const Environment& environment, const Target& target, const CompileCommand& command);
 
-/// The environment in which a project is first read: near to that of the target nearest to the reference release.
+/// The environment in which a project is first read. It is that of the target nearest to the reference release, with a
+/// lenient libstdc++ if any target has one.
 EnvironmentKey firstEnvironmentKey(ArrayRef<Target> targets);
 
 /// Fetches header sets as they are needed, and makes environments of them. Where a set cannot be had, the machine's own

@@ -11,7 +11,7 @@ bool areAlike(const Target& a, const Target& b) {
   return std::tie(a.compiler, a.windows, a.aarch64) == std::tie(b.compiler, b.windows, b.aarch64);
 }
 
-/// Whether an error that this accounts for is at a name that the parse lacks, so that later errors may follow from it.
+/// Whether this explainer covers names that the parse lacks. Later errors of that parse may only follow from those.
 bool leavesCodeUnread(Explainer explainer) {
   return llvm::is_contained({Explainer::Rule, Explainer::OtherRelease, Explainer::WindowsName, Explainer::HipName,
                              Explainer::ProcessorBuiltin, Explainer::ReportedAtInclude, Explainer::MissingHeader},

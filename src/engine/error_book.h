@@ -14,7 +14,8 @@ class ErrorBook {
   void add(const AstContext& context, ArrayRef<AccountedError> accounts, const PassSet& members);
   /// Whether an earlier parse left this error open.
   bool isOpen(const ParsedUnit& unit, const AccountedError& account) const;
-  /// A pass that reads an error which was explained away for other passes alone, and whose like has not been parsed.
+  /// A pass that should be parsed next. It reads a line whose error was explained for other passes only, and no pass
+  /// with its compiler and system has been parsed yet.
   std::optional<size_t> passInDoubt(const PassSet& parsed) const;
 
   /// A reason, other than an error, for which `passes` cannot be `ok`. `identity` is that of an Unanalyzed.
@@ -27,7 +28,7 @@ class ErrorBook {
  private:
   struct Entry {
     OpenError error;
-    /// The passes of the parses that showed it, and all that read its place with nothing to explain it.
+    /// `shown` are the passes whose parse had the error. `readers` are all that read its line and have no explanation.
     PassSet shown;
     PassSet readers;
   };

@@ -82,7 +82,8 @@ void ErrorJudge::addFurther(const Job& job) {
   }
 }
 
-/// The rules speak for all targets in the first analysis. Here they see only what that could not instantiate.
+/// The first analysis ran the rules for all targets. A further parse adds only findings that are new, which are those
+/// in templates that the first could not instantiate.
 void ErrorJudge::addNewFindings(const Job& job) {
   const auto keyOf = [](const Finding& finding) {
     return std::pair(lineOf(finding.location), finding.severity == Severity::Error ? "" : finding.rule);
@@ -142,7 +143,7 @@ bool ErrorJudge::targetsDisagree() const {
   return llvm::any_of(compared, [&](size_t target) { return errorLinesOf(target) != lines; });
 }
 
-/// The targets that the parse saw as they would see themselves, as far as this error goes.
+/// The targets for which this error can be believed, because the headers that play a part in it are their own.
 TargetSet ErrorJudge::targetsProvenBy(const ComparedError& seen) const {
   const auto& [error, job] = seen;
   if (!error.finding) return {};

@@ -16,7 +16,7 @@ class ErrorJudge {
 
   /// Whether the targets differ in their errors, so that none can speak for another.
   bool targetsDisagree() const;
-  /// Whether there is an error that would be a finding, had any of the targets been free of it.
+  /// Whether all targets share an error, so that only a further target could show that it is real.
   bool lacksWitness() const;
   /// Adds a target that the user did not ask for, with all of its parses.
   void addWitness(std::string name, ArrayRef<const Job*> jobs);

@@ -53,7 +53,8 @@ class Accountant {
     const Cascades cascades(unit_, context_.nodes, statements, gaps_);
     for (AccountedError& account : accounts) {
       add(account, Explainer::OtherRelease, otherRelease.passesFor(account.error));
-      // An error at a gap is the gap's own, and stays open for the passes that its explainer does not speak for.
+      // The error that opens a gap is a cause, not a consequence. It stays open for the passes that its explainer
+      // leaves.
       const bool isFirst = !account.explanations.empty() && account.explanations.back().explainer != Explainer::Cascade;
       if (account.error.isError && !isFirst && cascades.follows(account.error))
         add(account, Explainer::Cascade, passes_.all());
@@ -102,7 +103,7 @@ class Accountant {
     if (error.id == diag::err_pragma_loop_precedes_nonloop || error.id == diag::err_pragma_loop_compatibility)
       add(account, Explainer::LoopPragma, passes_.nvcc);
     if (meetsLinuxDeclaration(error)) add(account, Explainer::LinuxDeclaration, passes_.windows);
-    // The trace knows which passes reach it, and one parse speaks for passes that differ in nothing else.
+    // A rule has already reported this #error for exactly the passes that reach it.
     const bool isDirective = error.id == diag::err_pp_hash_error && unit_.isInProject(error.location);
     if (isDirective && reportedAt(error.location).contains(unit_.pass)) add(account, Explainer::Rule, passes_.all());
     if (account.place.isValid() && projectLocation(unit_, error).isInvalid())

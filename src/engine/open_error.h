@@ -17,7 +17,8 @@ struct OpenError {
   /// What stays open unless it is found to be real.
   Unanalyzed entry;
   Party party = Party::Nobody;
-  /// What is reported if it is, without its targets. Nothing for a kind on which Clang and nvcc may well differ.
+  /// The finding to report if it is real, with no targets yet. Absent for a kind of error on which Clang and nvcc may
+  /// well differ.
   std::optional<Finding> finding;
 };
 

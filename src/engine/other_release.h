@@ -11,7 +11,8 @@ class OtherRelease {
   OtherRelease(const AstContext& context, const Statements& statements);
 
   const std::vector<Gap>& gaps() const { return gaps_; }
-  /// The passes that have the name at fault, or for which a rule reports that they do not.
+  /// The passes for which the error is accounted for: either their release has the name, or a rule reports that it
+  /// lacks it.
   PassSet passesFor(const ClangDiagnostic& error) const;
 
  private:

@@ -15,8 +15,9 @@ size_t oldestDevicePass(const Passes& passes, const PassSet& members) {
   return oldest;
 }
 
-/// The targets with no environment of their own, of whose code the first analysis lost some to a name that it lacks.
-TargetSet derailedStrays(const Job& first) {
+/// The targets that have no environment of their own, such as HIP, and whose code the first analysis could not read in
+/// full because its headers lack a name.
+TargetSet derailedTargetsWithoutEnvironment(const Job& first) {
   TargetSet derailed;
   for (const auto& entry : first.analysis.explained) {
     if (entry.explainer == Explainer::Cascade) derailed |= entry.targets;
@@ -73,8 +74,8 @@ class JobList {
   std::vector<Job> jobs;
 
  private:
-  /// The first analysis has read every class, and a further parse is there for the libraries. Those are Linux's
-  /// whatever the target, and a device pass uses them in the host's code too.
+  /// The passes that need no further parse of their own. The first analysis has read their code, and a further parse
+  /// only tests the libraries. Windows would get Linux's libraries anyway, and a device pass reads the host code too.
   PassSet bystandersAmong(const PassSet& scope) const {
     const bool hasLinux = !scope.isSubsetOf(passes_.windows);
     const bool needsHost = !scope.intersects(passes_.device) || first_->analysis.kinship.usesTemplatesOnHostAlone();
@@ -138,8 +139,8 @@ std::vector<Cohort> takeNeededCohorts(std::vector<Cohort>& cohorts, const Job& f
   const auto byStandard = [](const Cohort& a, const Cohort& b) { return a.standard < b.standard; };
   std::set<const Cohort*> chosen = cohortsForStandardLibraries(cohorts);
   // The newest release is the likeliest to have the name that the first environment lacked.
-  if (const TargetSet strays = derailedStrays(first); !strays.empty()) {
-    cohorts.back().targets |= strays;
+  if (const TargetSet derailed = derailedTargetsWithoutEnvironment(first); !derailed.empty()) {
+    cohorts.back().targets |= derailed;
     chosen.insert(&cohorts.back());
   }
   if (const Cohort& oldest = *llvm::min_element(cohorts, byStandard); oldest.standard < first.standard)

@@ -15,7 +15,8 @@ class PreambleStore {
   /// Adds a file's headers to its group, and returns the group's key. `environment` is the identity of its own.
   std::string join(const Preamble& preamble, StringRef environment);
   void expectParses(const std::string& key, size_t count) { groups_.at(key).parses += count; }
-  /// Loads or builds those that pay. Headers that join later are parsed as they come, so that nothing is built twice.
+  /// Loads the precompiled headers, and builds those that enough parses will use. A header that joins a group later is
+  /// parsed with its file, so that no group is built twice.
   Error prepare(WorkerLimits limits);
   /// Null if the group has none.
   const BuiltPreamble* find(const std::string& key) const;

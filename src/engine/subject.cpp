@@ -49,7 +49,7 @@ Strings shadowingHeaders(const HeaderSearch& search) {
   return paths;
 }
 
-/// All that the files and their absence decide: their text, where each #include leads, and how conditions fall.
+/// What a cached result depends on in the files: their text, where each #include leads, and how each condition falls.
 std::string describeInputs(const TracedUnit& traced) {
   const Trace& trace = *traced.trace;
   std::string text;

@@ -125,7 +125,8 @@ std::optional<Version> addedBeforeFacts(StringRef name) {
     StringRef pattern = text;
     if (pattern.consume_back("*") ? name.starts_with(pattern) : name == pattern) return release;
   }
-  // The driver's typedefs carry the release of each function's form. One that a macro renames had an earlier form too.
+  // The driver has a typedef for each form of a function, with the release in its name. If a macro renames a function,
+  // an earlier form of it existed too.
   const auto& declarations = cudaFacts().declarations(name);
   if (!name.starts_with("cu") || !llvm::all_of(declarations, std::mem_fn(&Declaration::isFunction)))
     return std::nullopt;

@@ -70,7 +70,7 @@ std::vector<const PtxFeature*> ptxFeaturesIn(StringRef assembly) {
   re2::StringPiece rest(text);
   std::string opcode;
   std::string special;
-  // Consuming makes the rest look like the start of a text, so what follows a match is skipped to its statement's end.
+  // After a match, `^` would match again in mid-statement. So the rest of that statement is skipped.
   while (RE2::FindAndConsume(&rest, kWord, &opcode, &special)) {
     const std::vector<StringRef> instruction = splitOn(opcode.empty() ? special : opcode, '.');
     for (const PtxFeature& feature : llvm::make_second_range(allFeatures())) {

@@ -86,7 +86,7 @@ std::vector<PassSet> PassClasses::coverFrom(const PassSet& first, const PassSet&
 
 std::vector<PassSet> PassClasses::cover(const PassSet& preferred) const {
   constexpr size_t kStartLimit = 8;
-  // The first parse is of a preferred pass even at a cost, since it is the one that this machine can vouch for.
+  // Start with a preferred pass even if that takes more parses, because the environment fits that pass best.
   std::vector<PassSet> starts;
   llvm::copy_if(classes_, std::back_inserter(starts),
                 [&](const PassSet& members) { return preferred.empty() || members.intersects(preferred); });

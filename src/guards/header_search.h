@@ -8,7 +8,7 @@
 
 namespace cuvet {
 
-/// The folders that this machine adds to every compile command.
+/// The folders that the environment adds to every compile command.
 struct MachineHeaders {
   Strings toolkitFolders;
   Strings systemFolders;
@@ -20,7 +20,7 @@ struct FoundHeader {
     /// Someone else's, found through -isystem, on the system or in a copy of CCCL: read for its macros and includes,
     /// never reported on.
     External,
-    /// These three are known from the facts, whether this machine has them or not.
+    /// These three are known from the facts, whether the environment has them or not.
     Toolkit,
     Standard,
     Windows,
@@ -30,13 +30,14 @@ struct FoundHeader {
   };
 
   Kind kind = Kind::Missing;
-  /// Empty if this machine does not have it.
+  /// Empty if the environment does not have it.
   std::string path;
   /// The name by which Linux finds it, which differs from the one written in letter case or slashes alone.
   std::string name;
 };
 
-/// Windows has headers, such as share.h or GL/gl.h, whose names projects and Linux packages use too. These are not.
+/// Whether only Windows has a header of this name. Names such as share.h and GL/gl.h do not count, because projects and
+/// Linux packages use them too.
 bool isSurelyWindowsHeader(const HeaderName& header);
 /// Whether, on Windows, this header of the SDK or the toolkit is windows.h or includes it.
 bool bringsInWindowsH(StringRef name);

@@ -9,7 +9,7 @@ MacroState withValue(StringRef name, StringRef value) {
   return {Truth::True, value.empty() ? nullptr : Macro::fromText(fmt("{0} {1}", name, value))};
 }
 
-/// Whether it is how a build's probe says that it found something of POSIX's, as `HAVE_SYS_TIME_H` does.
+/// Whether it is a macro such as `HAVE_SYS_TIME_H`, which a configure step defines when it finds a part of POSIX.
 bool tellsOfPosix(StringRef macro) {
   const std::string feature = macro.split("HAVE_").second.lower();
   if (feature.empty()) return false;
@@ -110,7 +110,8 @@ std::optional<MacroState> MacroTable::View::lookupInLibrary(const Family& family
     }
     if (!narrow(table_.visibility_.passesThatSee(family, declaration))) continue;
     if (&family != &cudaFacts() || narrow(table_.passes_.withExactFacts)) return withValue(name, declaration.detail);
-    // The facts are a neighbouring release's, and of its values only the release number can be worked out.
+    // This release has no facts, so a neighbour's are used. Its macro values would be wrong, except for the release
+    // number, which can be computed.
     const Version release = table_.passes_[pass_].target->cuda.value_or(Version());
     narrow(table_.passes_.whereTarget([&](const Target& target) { return target.cuda == release; }));
     const bool isRelease = isOneOf(name, {"CUDA_VERSION", "CUDART_VERSION"});

@@ -27,7 +27,7 @@ class MacroTable {
     bool isBound(StringRef name) const;
 
     PassSet agreeing;
-    /// Whether an answer came from the target, so that this machine's own headers may give another.
+    /// Whether an answer came from the target, so that the environment's own headers may give another.
     bool consultedTarget = false;
     /// The toolkit's version macros that were asked about before their headers were included.
     std::vector<StringRef> unseenVersionMacros;

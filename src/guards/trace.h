@@ -29,7 +29,7 @@ struct Decision {
   PassSet whenTrue;
   PassSet whenFalse;
   PassSet undecided;
-  /// Whether it asks about the target, and so cannot be left to this machine's headers.
+  /// Whether it asks about the target, and so cannot be left to the environment's headers.
   bool targeted = false;
   /// The version macros that it tests, each with the passes that have not included its header.
   llvm::SmallDenseMap<StringRef, PassSet, 1> withoutVersionHeader;

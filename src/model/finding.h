@@ -101,7 +101,8 @@ struct Finding {
   std::vector<Location> places() const;
 };
 
-/// One place, as in a template, needs one edit that suits every use of it. It is safe only if it is so for each.
+/// Keeps `fix` only if `other` makes the same edits, since all uses of a template share its text. It stays safe only if
+/// both are safe.
 void reconcileFixes(std::optional<Fix>& fix, const std::optional<Fix>& other);
 
 /// Sorts by place and joins findings that say the same thing there.

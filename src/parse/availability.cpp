@@ -8,7 +8,8 @@
 namespace cuvet {
 namespace {
 
-/// The pass that the libraries really saw, with the includes of the pass that was parsed.
+/// A pass for the environment's own release, with the includes of the pass that was parsed. It tells what the facts
+/// expect this parse to have found.
 class LocalPass {
  public:
   LocalPass(const ParsedUnit& unit, Version release)
@@ -149,7 +150,8 @@ class Assessor {
     return listed;
   }
 
-  /// Only for the C interfaces, whose sides do not depend on flags, and only where some release allows the call.
+  /// The passes in which the call is on a side, host or device, that their release does not offer. It judges only C
+  /// interfaces, whose sides do not depend on flags, and only calls that some release allows.
   PassSet wrongSide(const NameUse& use, const Call& call, ArrayRef<Declaration> fitting) const {
     const clang::FunctionDecl* caller = call.place.function;
     if (use.family != &cudaFacts() || use.name().contains("::") || caller == nullptr || call.place.unevaluated ||

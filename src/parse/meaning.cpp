@@ -26,7 +26,7 @@ class Describer {
     findReads(nodes);
     nodes.forEach<Expr>([&](const Expr& expression, const Place& place) {
       const auto* parent = dyn_cast_or_null<Expr>(place.parent);
-      // What inner braces initialise is wrong in a parse whose release lacks a base of the class.
+      // If this release lacks a base of the class, Clang matches inner braces to the wrong members.
       const bool isInnerList = isa<InitListExpr>(expression) && isa_and_nonnull<InitListExpr>(parent);
       if (isInnerList || (parent != nullptr && parent->containsErrors())) unsettled_.insert(expression.IgnoreParens());
     });
@@ -61,7 +61,8 @@ class Describer {
         return;
       for (const Expr* element : written->inits()) onlyRead_.insert(element->IgnoreParens());
     });
-    // These two hand back a reference to an argument, and the call's own mark shows whether that is kept.
+    // std::min and std::max return a reference to an argument. The mark on the call shows whether that reference is
+    // kept.
     nodes.forEach<CallExpr>([&](const CallExpr& call, const Place&) {
       const FunctionDecl* callee = call.getDirectCallee();
       if (callee == nullptr || !callee->isInStdNamespace() || callee->getIdentifier() == nullptr ||
@@ -156,7 +157,7 @@ class Describer {
   PrintingPolicy policy_;
   Meaning meaning_;
   llvm::DenseSet<const Expr*> onlyRead_;
-  /// Those whose type or use an error may have kept Clang from working out, such as the operands of what has one.
+  /// Expressions whose type or use Clang may have got wrong, such as the operands of an expression with an error.
   llvm::DenseSet<const Expr*> unsettled_;
   llvm::DenseMap<QualType, Digest> types_;
   llvm::DenseMap<const NamedDecl*, Digest> decls_;

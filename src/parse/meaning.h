@@ -6,7 +6,8 @@
 
 namespace cuvet {
 
-/// What one parse made of the project's text, in a form that outlives it and can be held against that of another.
+/// The types and declarations that one parse gave to the project's text. It outlives the parse, so that two can be
+/// compared.
 struct Meaning {
   struct Mark {
     enum class Kind : uint32_t {

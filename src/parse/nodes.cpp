@@ -117,7 +117,8 @@ class NodeCollector : public ConstDynamicRecursiveASTVisitor {
   const ParsedUnit& unit_;
   Nodes& nodes_;
   Place place_;
-  /// A constant condition may then have another value on the other architectures that share this parse.
+  /// Whether the code uses the architecture's number as a constant. A constant condition may then have another value on
+  /// the other architectures that share this parse.
   bool foldsOnArch_ = false;
 };
 

@@ -122,7 +122,7 @@ class ParsedUnit {
   PassSet liveAt(SourceLocation location) const;
   /// Whether it depends on an arm that asks about the target.
   bool isTargeted(SourceLocation location) const;
-  /// Whether this is a parse for Windows, and such an arm keeps the place from all other systems.
+  /// Whether this is a parse for Windows, and the place is in an arm that no other system takes.
   bool isForWindowsAlone(SourceLocation location) const;
   /// Whether the target would read a library's header of this kind under the project's macro. A stand-in for what
   /// Windows lacks never meets the C library of Linux, nor the toolkit's code for GCC.

@@ -6,7 +6,7 @@
 
 namespace cuvet {
 
-/// The file as Clang must read it to follow `pass` with this machine's headers. Conditions that ask about the target
+/// The file as Clang must read it to follow `pass` with the environment's headers. Conditions that ask about the target
 /// become `#if 1` or `#if 0`, and includes that cannot be read here are blanked. Every byte keeps its offset.
 std::string rewriteForPass(const Trace& trace, const FileTrace& file, size_t pass);
 

@@ -21,7 +21,8 @@ class Statements {
   std::optional<size_t> opening(size_t token) const { return opening_[token]; }
 
  private:
-  /// Within the outermost expansion that holds `token`, the first that comes from this macro; else `token`.
+  /// The first token that this macro produced, within the outermost expansion that holds `token`. If there is none,
+  /// `token` itself.
   size_t firstTokenFrom(SourceLocation macroName, size_t token) const;
 
   const ParsedUnit& unit_;

@@ -282,7 +282,7 @@ class UsageFinder {
   llvm::DenseMap<const NamedDecl*, bool> libraryDecls_;
   llvm::DenseMap<SourceLocation, std::vector<Call>> calls_;
   llvm::DenseSet<std::pair<SourceLocation, StringRef>> seen_;
-  /// What an unqualified name may have before it. Using-directives are taken to hold for the whole file.
+  /// The namespaces in which an unqualified name is sought. Using-directives are taken to hold for the whole file.
   Strings prefixes_ = {""};
   llvm::StringMap<std::string> aliases_;
 };

@@ -15,7 +15,7 @@ struct Call {
   Place place;
 };
 
-/// A place where the project names something of which the facts speak. This machine's headers need not have it.
+/// A place where the project names something of which the facts speak. The environment's headers need not have it.
 struct NameUse {
   const Family* family = nullptr;
   /// What it may mean, fully qualified: one name, or more through using-directives.
@@ -36,7 +36,7 @@ struct NameUse {
 /// The toolkit's and the standard library's names in the project's code.
 ///
 /// Names are read from tokens rather than from the syntax tree, because the tree lacks exactly the ones that matter
-/// most: those that the installed toolkit does not have. The tree only says which tokens are someone else's.
+/// most: those that the environment's toolkit does not have. The tree only says which tokens are someone else's.
 class Usage {
  public:
   Usage(const ParsedUnit& unit, const Nodes& nodes);

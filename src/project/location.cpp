@@ -37,7 +37,8 @@ bool isWithinWorkingFolder(StringRef folder) {
   return here != "/" && isWithin(folder, here);
 }
 
-/// The real folder that holds the first link that is kept, and the path from there on. That is empty without one.
+/// Splits the path at the first link that placeOf keeps: into the real folder that holds the link, and the rest. With
+/// no such link the rest is empty.
 std::pair<std::string, std::string> splitAtKeptLink(StringRef path) {
   const std::string absolute = resolveDots(absolutePath("."), path);
   std::string current = "/";

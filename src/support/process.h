@@ -16,7 +16,7 @@ struct ProcessResult {
 };
 
 /// Runs an argument vector with no shell and no input. A limit of 0 is none. A program in a distrusted folder is
-/// refused, and the environment that a program gets leads it to none.
+/// refused, and such folders are taken out of the child's environment.
 Expected<ProcessResult> runProcess(ArrayRef<std::string> arguments, unsigned limitSeconds);
 
 /// The output of a program that must succeed.

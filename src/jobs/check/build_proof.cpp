@@ -14,7 +14,8 @@ struct Fault {
   const TargetSet* targets = nullptr;
   /// The macro definitions that spell it.
   std::vector<Location> places;
-  /// Whether it lies with the release alone, so that an edit elsewhere can uncover it and not cause it.
+  /// Whether the release is at fault and not the code around it. An edit elsewhere can uncover such an error, but
+  /// cannot cause it.
   bool isOfRelease = false;
 };
 

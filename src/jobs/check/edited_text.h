@@ -8,7 +8,8 @@ namespace cuvet {
 /// The project before and after an attempt, and which change each edit belongs to.
 class EditedText {
  public:
-  /// What a place is known by on both sides: its new offset, or that of the edit in which it lies.
+  /// Identifies one place before and after the edits. It is the offset in the new text or, inside an edit, the offset
+  /// of that edit.
   using Anchor = std::pair<std::string, unsigned>;
 
   EditedText(SourceFiles& before, Attempt& attempt, ArrayRef<Change> changes);

@@ -60,7 +60,7 @@ class Comparison {
   }
 
  private:
-  /// Whether the new parse has something at the mark's new place, and not what the old one had.
+  /// Whether the expression or name at this place means something else after the edits.
   static bool hasChanged(const Mark& mark, const OffsetMap& map, uint32_t file, ArrayRef<Mark> fresh) {
     if (mark.kind == Mark::Kind::Name && map.replacing(mark.begin) != nullptr) return false;
     // An expression takes in a qualifier that is put before it, and a name does not.

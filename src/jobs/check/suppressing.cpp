@@ -28,7 +28,7 @@ bool sawEverythingIn(const SourceFile& file, const Project& project, const Resul
 class Comments {
  public:
   void add(Suppression suppression) {
-    // Equal comments stand or fall together, so that a file's many `ignore-file` lines cost no more than one.
+    // Equal comments are handled as one, so that a file's many `ignore-file` lines cost no more than one.
     places_[{suppression.location.file, suppression.line}][suppression.selector].push_back(std::move(suppression));
   }
 

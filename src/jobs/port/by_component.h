@@ -25,8 +25,8 @@ struct VectorOperator {
   ArrayRef<Token> body;
 };
 
-/// Whether it does `symbol` to each component and nothing else, as HIP's operator does. The body is run on symbols; one
-/// with more than assignments and a return is not shown to.
+/// Whether it applies `symbol` to each component and does nothing else, as HIP's operator does. The body is evaluated
+/// symbolically. False if it holds anything but assignments and a return.
 bool worksByComponent(const VectorOperator& definition);
 
 }  // namespace cuvet

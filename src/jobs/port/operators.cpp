@@ -166,7 +166,8 @@ class OperatorRepair {
     return meaningsOf(type) == std::set{definition_.vector} && (definition_.assigns || !isReference);
   }
 
-  /// These of HIP's are not templates, so that neither is the better match. Of the others, each wins some uses.
+  /// HIP's forms of these are not templates, so a call would be ambiguous. For the other operators, some calls would
+  /// pick HIP's and some the project's.
   bool isAmbiguous() const {
     return scalars_.empty() &&
            (definition_.assigns || definition_.operands.size() == 1 || isOneOf(definition_.symbol, {"*", "/"}));

@@ -36,7 +36,8 @@ class MacroPresence {
 
   const Effects& effectsAt(Place place);
   const Effects& effectsOnEntry(const Outline& file);
-  /// Adds what the includers of a file, or the command line, leave. Returns the includers that may leave nothing.
+  /// Adds the definitions that a file's includers, or the command line, have made before it is read. Returns the
+  /// includers that may have made none.
   std::vector<const Outline*> enter(const Outline& file, Effects& effects);
   /// What a source has before its first line.
   Effect effectOfFlags();

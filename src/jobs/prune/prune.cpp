@@ -167,7 +167,7 @@ class Pruner {
     return std::move(folding.folds);
   }
 
-  /// An edit that keeps the tokens of its file, macros included, for all its readers keeps those of every other file.
+  /// Each file is proven alone. If all its readers get the same tokens and macros from it, no other file can change.
   std::vector<Objection> prove(Tree& tree, ArrayRef<Fold> folds, Attempt& attempt) const {
     std::map<std::string, std::set<size_t>> byFile;
     for (const size_t change : attempt.changes) byFile[folds[change].file->source.path].insert(change);

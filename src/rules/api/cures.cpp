@@ -17,8 +17,9 @@ namespace {
 using MaybeFix = std::optional<Fix>;
 using NameInFile = std::pair<clang::FileID, StringRef>;
 
-/// The names that a file hands straight to a macro which makes a string of them, as `CHECK(call)` often does. An edit
-/// would change the string, and a macro of the same name does not, unless another macro expands the argument first.
+/// The names that a file passes directly to a macro that turns them into a string, as `CHECK(call)` often does. Editing
+/// such a name would change the string. Defining a macro of that name would not, unless another macro expands the
+/// argument first.
 std::set<NameInFile> directlyQuotedNames(const AstContext& context) {
   const clang::SourceManager& sources = context.unit.sources();
   llvm::DenseMap<SourceLocation, bool> isExpandedFirst;

@@ -62,7 +62,7 @@ void check(AstContext& context) {
     }
     const auto mention = skippedMention(context, error.name);
     if (!mention) continue;
-    // An earlier mention may be a declaration that failed because of this machine's headers.
+    // An earlier mention may be a declaration that failed because of the environment's headers.
     const auto first = llvm::find_if(context.unit.tokens, [&](const clang::Token& token) {
       return token.is(tok::identifier) && token.getIdentifierInfo()->getName() == error.name;
     });

@@ -54,7 +54,7 @@ void check(AstContext& context) {
         !isMissingOnWindows(name, includesSdk && !isOneOf(name, {"uint", "ushort", "ulong"})))
       continue;
     if (context.command.language == Language::Cuda && kGivenByCuda.contains(name)) continue;
-    // The project's own Windows shim may define it, which this machine's headers then override.
+    // The project's own Windows shim may define it, which the environment's headers then override.
     const MacroState shim = MacroTable::View(context.trace.macros, windows.first(), windows).lookup(name);
     if (shim.definition != nullptr) continue;
     // What a missing header declares is that header's fault.

@@ -7,7 +7,8 @@ using namespace clang;
 
 void check(AstContext& context) {
   context.nodes.forEachDecl<FunctionDecl>([&](const FunctionDecl& function) {
-    // The reports are of these two kinds. Projects that link on Windows have the mismatch on ordinary functions.
+    // The failure is reported only for kernels and templates. Projects that link on Windows have the same mismatch on
+    // ordinary functions.
     const FunctionTemplateDecl* primary = function.getPrimaryTemplate();
     if (primary == nullptr && !function.hasAttr<CUDAGlobalAttr>()) return;
     const FunctionDecl* declared = (primary != nullptr ? primary->getTemplatedDecl() : &function)->getFirstDecl();

@@ -12,7 +12,7 @@ using namespace clang;
 /// Library functions that compilers give device code although their declarations do not say so.
 bool isImplicitlyOnDevice(const AstContext& context, const FunctionDecl& callee) {
   if (context.unit.isInProject(callee.getLocation())) return false;
-  // What the toolkit's own annotations say depends on the pass and the release, which is the facts' business.
+  // The toolkit's annotations differ by pass and release, so the facts judge calls to its functions.
   if (context.unit.isInToolkit(callee.getLocation()) || callee.isImplicit() ||
       callee.isReplaceableGlobalAllocationFunction() || callee.isReservedGlobalPlacementOperator())
     return true;
