@@ -12,7 +12,9 @@ config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".test"]
 
 config.environment = dict(os.environ)
-config.environment["PATH"] = os.pathsep.join([config.cuvet_bin, os.environ["PATH"], config.llvm_bin])
+# conda-forge keeps FileCheck and split-file apart from LLVM's other programs.
+llvm_folders = [config.llvm_bin, os.path.join(config.llvm_bin, "../libexec/llvm")]
+config.environment["PATH"] = os.pathsep.join([config.cuvet_bin, os.environ["PATH"], *llvm_folders])
 config.environment["CUVET_CACHE_DIR"] = os.path.join(config.test_exec_root, "cache")
 config.environment["NO_COLOR"] = "1"
 

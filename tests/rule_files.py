@@ -16,6 +16,9 @@ entries = {path.stem: path for path in root.glob("knowledge/*/*.toml")}
 problems = []
 if len(entries) != len(list(root.glob("knowledge/*/*.toml"))):
     problems.append("two families have an entry of one name")
+for name, path in entries.items():
+    if tomllib.loads(path.read_text())["summary"].endswith("."):
+        problems.append(f"the summary of {name} ends in a full stop")
 
 
 def registered_names():

@@ -44,7 +44,7 @@ void enterUnits(const Project& project, std::vector<UnitResult>& units, Results&
     llvm::append_range(results.parses, result.analysis.parses);
     for (Finding& raw : result.analysis.findings) {
       raw.units = {{file, raw.targets}};
-      if (windows.isInGeneratedFile(raw, unit.command)) {
+      if (windows.isInGeneratedHeader(raw, unit.command)) {
         results.setAside(Explainer::GeneratedForLinux, raw, raw.targets);
         continue;
       }

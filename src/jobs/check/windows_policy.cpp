@@ -12,9 +12,13 @@ bool WindowsPolicy::isBuildFolder(const std::string& folder) {
   return buildFolders_[folder] = isBuild;
 }
 
-bool WindowsPolicy::isInGeneratedFile(const Finding& finding, const CompileCommand& command) {
+bool WindowsPolicy::isInGeneratedHeader(const Finding& finding, const CompileCommand& command) {
+  // Only headers take up what the configuration found. A generated source is the same on Windows.
+  const auto isGeneratedHeader = [&](const Location& place) {
+    return place.file != command.file && isBuildFolder(parentPath(place.file));
+  };
   return findKnowledge(finding.rule)->family == "msvc" && !command.writtenOnWindows &&
-         llvm::any_of(finding.places(), [&](const Location& place) { return isBuildFolder(parentPath(place.file)); });
+         llvm::any_of(finding.places(), isGeneratedHeader);
 }
 
 void WindowsPolicy::allowForStandIn(Finding& finding, Ledger& ledger) {

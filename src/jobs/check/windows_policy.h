@@ -14,7 +14,7 @@ class WindowsPolicy {
   explicit WindowsPolicy(const Project& project) : project_(project) {}
 
   /// CMake writes an export header, for one, with the attributes of the compiler that it was configured for.
-  bool isInGeneratedFile(const Finding& finding, const CompileCommand& command);
+  bool isInGeneratedHeader(const Finding& finding, const CompileCommand& command);
   /// Makes a missing header a warning if the project has a file that may stand in for it.
   void allowForStandIn(Finding& finding, Ledger& ledger);
 
