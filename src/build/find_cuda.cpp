@@ -3,33 +3,17 @@
 #include <llvm/ADT/StringMap.h>
 #include <re2/re2.h>
 
+#include "build/cmake_lexer.h"
+
 namespace cuvet {
 namespace {
 
-/// The items of the list that these arguments of `set` make.
-Strings listItems(re2::StringPiece arguments) {
-  // A bracket argument, a quoted one, or a bare one, in which quotes are kept.
-  static const RE2 kArgument(R"re(\s*(?:\[==\[(.*?)\]==\]|"((?:\\.|[^"\\])*)"|((?:"[^"]*"|\\.|[^\s\\])+)))re",
-                             RE2::Latin1);
-  static const RE2 kEscape(R"(\\([^[:alnum:];]))", RE2::Latin1);
-  Strings items;
-  for (std::string raw, quoted, bare; RE2::Consume(&arguments, kArgument, &raw, &quoted, &bare);) {
-    std::string escaped = quoted + bare;
-    RE2::GlobalReplace(&escaped, kEscape, R"(\1)");
-    const std::string value = raw + escaped;
-    for (const StringRef item : splitOn(value, ';')) items.push_back(item.str());
-  }
-  return items;
-}
-
 /// The first value that each variable is given outside any block.
-llvm::StringMap<Strings> variablesOf(StringRef text) {
-  static const RE2 kSet(R"(set\((\w+)(.*?)\)\s*(?:#.*)?)", RE2::Latin1);
+llvm::StringMap<Strings> variablesOf(ArrayRef<CmakeCommand> commands) {
   llvm::StringMap<Strings> variables;
-  for (const StringRef line : splitOn(text, '\n')) {
-    std::string name;
-    std::string arguments;
-    if (RE2::FullMatch(line.str(), kSet, &name, &arguments)) variables.try_emplace(name, listItems(arguments));
+  for (const CmakeCommand& command : commands) {
+    if (command.name == "set" && !command.isInBlock && !command.arguments.empty())
+      variables.try_emplace(command.arguments.front().value, command.items(1));
   }
   return variables;
 }
@@ -49,7 +33,9 @@ std::optional<FindCudaStep> asFindCudaStep(ArrayRef<std::string> words) {
 }
 
 Expected<Strings> commandOfFindCudaScript(StringRef text, StringRef configuration) {
-  llvm::StringMap<Strings> variables = variablesOf(text);
+  auto commands = lexCmake(text);
+  if (!commands) return commands.takeError();
+  llvm::StringMap<Strings> variables = variablesOf(*commands);
   for (const char* name : {"source_file", "CUDA_NVCC_EXECUTABLE"}) {
     if (variables[name].size() != 1) return failure("it does not set {0} as FindCUDA does", name);
   }

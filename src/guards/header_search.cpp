@@ -43,8 +43,10 @@ HeaderSearch::HeaderSearch(const CompileCommand& command, const MachineHeaders& 
   const auto sort = [&](const std::string& folder, bool external) {
     if (llvm::is_contained(machine.systemFolders, folder)) return;
     if (folder.ends_with("/cccl") && files.exists(folder + "/../cuda_runtime_api.h")) return;
-    // A conda prefix or /usr/local holds a toolkit among other things, and Python packages are never the project's.
+    // A conda prefix or /usr/local holds a toolkit among other things, and Python and its packages are never the
+    // project's.
     external |= files.exists(folder + "/cuda_runtime_api.h") ||
+                (files.exists(folder + "/Python.h") && files.exists(folder + "/pyport.h")) ||
                 containsAny(folder, {"/site-packages/", "/dist-packages/"}) || isWithin(folder, "/usr/include");
     if (external) {
       externalFolders.push_back(folder);

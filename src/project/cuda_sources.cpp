@@ -7,6 +7,7 @@
 #include <llvm/Support/Path.h>
 
 #include "build/command.h"
+#include "facts/family.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -21,6 +22,25 @@ bool holdsNoSources(const std::string& folder) {
 }
 
 }  // namespace
+
+bool isCudaHeader(const std::string& path, SourceFiles& files) {
+  const std::string extension = llvm::sys::path::extension(path).lower();
+  if (extension == ".cuh") return true;
+  if (!isOneOf(extension, {".h", ".hpp", ".hh", ".hxx"})) return false;
+  auto header = files.get(path);
+  if (!header) {
+    // The analysis reads it again and reports why it cannot.
+    llvm::consumeError(header.takeError());
+    return true;
+  }
+  const auto includesToolkit = [](const Directive& directive) {
+    if (directive.kind != Directive::Kind::Include) return false;
+    const auto name = HeaderName::parse(directive.tokens);
+    return name && cudaFacts().isPublicHeader(name->name);
+  };
+  return header->identifiers.contains("__global__") || header->identifiers.contains("__device__") ||
+         llvm::any_of(header->directives, includesToolkit);
+}
 
 Strings findCudaSources(const std::string& folder) {
   const std::string top = realPath(folder);

@@ -1,11 +1,14 @@
 #pragma once
 
-#include "support/text.h"
+#include "source/source_file.h"
 
 namespace cuvet {
 
 /// Every CUDA source under `folder`, sorted, in hidden and linked folders too. Build folders and installed packages
 /// hold none of the project's. A folder is read once, however many links lead to it.
 Strings findCudaSources(const std::string& folder);
+
+/// Whether it is a header that can stand alone, and that has CUDA code or includes a header of the toolkit.
+bool isCudaHeader(const std::string& path, SourceFiles& files);
 
 }  // namespace cuvet

@@ -240,11 +240,7 @@ class Loader {
     }
     if (named && !listed) return add(commandForUnlisted(path, path), true);
     if (named || !project_.database.empty()) return Error::success();
-    const Strings ignored = ignoredFolders(path);
-    for (const std::string& file : listProjectFiles(path, project_.settings)) {
-      if (!languageOf(file)) continue;
-      const std::string realFile = real + file.substr(path.size());
-      if (llvm::any_of(ignored, [&](StringRef folder) { return isWithin(realFile, folder); })) continue;
+    for (const std::string& file : filesToCheckIn(path)) {
       if (languageOf(file) == Language::Cuda && !buildWithoutCuda_.empty()) {
         const std::string build = std::exchange(buildWithoutCuda_, "");
         leaveOpen(absolutePath(build),
@@ -254,6 +250,29 @@ class Loader {
       if (Error error = add(commandForUnlisted(file, path), false)) return error;
     }
     return Error::success();
+  }
+
+  /// Its sources or, if it has none, its CUDA headers.
+  Strings filesToCheckIn(const std::string& folder) {
+    const Strings ignored = ignoredFolders(folder);
+    const std::string realFolder = realPath(folder);
+    Strings sources;
+    Strings others;
+    for (const std::string& file : listProjectFiles(folder, project_.settings)) {
+      const std::string real = realFolder + file.substr(folder.size());
+      if (llvm::any_of(ignored, [&](StringRef one) { return isWithin(real, one); })) continue;
+      if (languageOf(file)) {
+        sources.push_back(file);
+      } else {
+        others.push_back(file);
+      }
+    }
+    if (!sources.empty()) return sources;
+    llvm::erase_if(others, [&](const std::string& file) { return !isCudaHeader(file, project_.files); });
+    if (!others.empty())
+      project_.assumptions.push_back(
+          fmt("{0} has no sources, so each of its CUDA headers was checked alone", displayPath(folder)));
+    return others;
   }
 
   const CompileCommand* nearestCommand(const std::string& file, std::optional<Language> language) const {
@@ -394,13 +413,6 @@ Expected<Project> loadProject(const Selection& selection) {
   Project project;
   if (Error error = Loader(selection, project).load()) return error;
   return project;
-}
-
-bool isBuildFile(StringRef path) {
-  const std::string name = llvm::sys::path::filename(path).lower();
-  return isOneOf(name, {"cmakelists.txt", "setup.py", "meson.build", "cmakepresets.json"}) ||
-         name.starts_with("makefile") ||
-         isOneOf(llvm::sys::path::extension(name), {".cmake", ".mk", ".bzl", ".props", ".vcxproj"});
 }
 
 Strings listProjectFiles(const std::string& folder, const Settings& settings) {

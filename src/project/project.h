@@ -66,7 +66,5 @@ Expected<Project> loadProject(const Selection& selection);
 
 /// The files under `folder` outside hidden, build and excluded folders.
 Strings listProjectFiles(const std::string& folder, const Settings& settings);
-/// Whether it is a script of CMake, Make, setuptools or their like.
-bool isBuildFile(StringRef path);
 
 }  // namespace cuvet

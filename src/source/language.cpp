@@ -13,6 +13,13 @@ std::optional<Language> languageOf(StringRef path) {
   return std::nullopt;
 }
 
+bool isBuildFile(StringRef path) {
+  const std::string name = llvm::sys::path::filename(path).lower();
+  return isOneOf(name, {"cmakelists.txt", "setup.py", "meson.build", "cmakepresets.json"}) ||
+         name.starts_with("makefile") ||
+         isOneOf(llvm::sys::path::extension(name), {".cmake", ".mk", ".bzl", ".props", ".vcxproj"});
+}
+
 bool isHeaderFile(StringRef path) {
   return isOneOf(llvm::sys::path::extension(path).lower(),
                  {".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".ipp", ".tpp", ".tcc"});

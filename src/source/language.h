@@ -12,5 +12,7 @@ enum class Language : uint8_t { Cuda, Cxx, C };
 /// By the file's extension; nothing for a file that is not a source.
 std::optional<Language> languageOf(StringRef path);
 bool isHeaderFile(StringRef path);
+/// Whether it is a script of CMake, Make, setuptools or their like.
+bool isBuildFile(StringRef path);
 
 }  // namespace cuvet

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/FileSystem.h>
 
+#include "source/language.h"
 #include "support/encoding.h"
 #include "support/files.h"
 
@@ -38,6 +39,8 @@ Expected<std::unique_ptr<SourceFile>> SourceFile::fromText(std::string path, std
   for (const auto [offset, c] : llvm::enumerate(file->text)) {
     if (c == '\n' || (c == '\r' && file->text[offset + 1] != '\n')) file->lineStarts_.push_back(offset + 1);
   }
+  // In a build script, `#` starts a comment.
+  if (isBuildFile(file->path) && !languageOf(file->path) && !isHeaderFile(file->path)) return file;
   if (Error error = file->scan()) return error;
   return file;
 }

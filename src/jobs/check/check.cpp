@@ -2,6 +2,7 @@
 
 #include "jobs/check/baseline.h"
 #include "jobs/check/flag_policy.h"
+#include "jobs/check/script_findings.h"
 #include "jobs/check/suppressing.h"
 #include "jobs/check/targets_without_facts.h"
 #include "jobs/check/windows_policy.h"
@@ -27,8 +28,7 @@ void enterEnvironments(const Engine& engine, ArrayRef<UnitResult> units, Results
 }
 
 /// Enters the units' ledgers in the run's, with their findings as the policies leave them.
-void enterUnits(const Project& project, std::vector<UnitResult>& units, Results& results) {
-  FlagPolicy flags(project);
+void enterUnits(const Project& project, FlagPolicy& flags, std::vector<UnitResult>& units, Results& results) {
   WindowsPolicy windows(project);
   for (UnitResult& result : units) {
     const Unit& unit = *result.unit;
@@ -87,7 +87,9 @@ Expected<Results> resultsOf(std::vector<UnitResult> units, const Engine& engine,
     if (!unit.skipped) files.insert(unit.files.begin(), unit.files.end());
   }
   enterEnvironments(engine, units, results);
-  enterUnits(project, units, results);
+  FlagPolicy flags(project);
+  enterUnits(project, flags, units, results);
+  if (!options.changedFiles) checkBuildScripts(project, flags, results);
   if (results.files.empty() && results.unanalyzed.empty() && !options.changedFiles)
     return failure("none of the {0} has CUDA code or includes a CUDA header",
                    plural(project.units.size(), "source file"));

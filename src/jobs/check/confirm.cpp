@@ -58,7 +58,8 @@ class Confirmer {
   void judge(Finding& finding) {
     if (finding.severity != Severity::Error) return;
     TargetSet withdrawn;
-    std::string obstacle = "the compiler stopped at another error";
+    std::string obstacle =
+        finding.units.empty() ? "build scripts are not run" : "the compiler stopped at another error";
     for (const size_t target : finding.targets) {
       const Cell* cell = cellFor(finding, target);
       if (cell == nullptr) continue;

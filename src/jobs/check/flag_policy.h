@@ -14,10 +14,11 @@ class FlagPolicy {
 
   /// What is left of the finding. The rest is entered in `ledger`.
   std::vector<Finding> apply(Finding finding, const Unit& unit, Ledger& ledger);
+  /// Whether the build scripts visibly choose this flag by toolchain.
+  bool buildFilesHandle(const FlagFault& flag);
 
  private:
   TargetSet targetsLikeTheBuild(const CompileCommand& command);
-  bool buildFilesHandle(const FlagFault& flag);
 
   const Project& project_;
   std::map<std::string, std::optional<Version>> releases_;

@@ -3,6 +3,19 @@
 namespace cuvet {
 namespace {
 
+/// The standard that the `#if __cplusplus < N` just above the directive demands.
+std::optional<int> standardDemandedAt(const SourceFile& file, size_t index) {
+  if (index == 0 || !file.directives[index - 1].hasCondition()) return std::nullopt;
+  const std::vector<Token>& tokens = file.directives[index - 1].tokens;
+  for (size_t position = 2; position < tokens.size(); ++position) {
+    const bool isTest =
+        isOneOf(tokens[position - 2].text, {"__cplusplus", "_MSVC_LANG"}) && tokens[position - 1].is("<");
+    const auto year = firstMatch(tokens[position].text, R"(^20(11|14|17|20|23)\d\dL?$)");
+    if (isTest && year) return std::stoi(*year);
+  }
+  return std::nullopt;
+}
+
 void check(SourceContext& context) {
   const PassSet excused = context.withMissingHeaders();
   for (const FileTrace& file : context.trace.projectFiles()) {
@@ -12,6 +25,8 @@ void check(SourceContext& context) {
       const StringRef text = StringRef(file.source->text).slice(start, directive.end).split('\n').first.trim("\"\\\r ");
       const PassSet reaching = file.reaching(directive) - excused;
       Finding& finding = context.report(file.source->locate(directive), reaching, fmt("#error is reached: {0}", text));
+      const auto standard = standardDemandedAt(*file.source, index);
+      if (standard && context.command.standard < *standard) finding.help = fmt("build with -std=c++{0}", *standard);
       // A build may define for another system, or from its own configuration, the macro that is being asked for.
       const bool isOtherSystem = reaching.isSubsetOf(context.passes.whereTarget([&](const Target& target) {
         return target.windows != context.command.writtenOnWindows || !target.isNvcc();
