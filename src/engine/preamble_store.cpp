@@ -1,6 +1,5 @@
 #include "engine/preamble_store.h"
 
-#include "support/heap.h"
 #include "support/progress.h"
 
 namespace cuvet {
@@ -50,7 +49,6 @@ Error PreambleStore::prepare(WorkerLimits limits) {
   runWorkers(
       missing.size(), limits,
       [&](size_t index) -> Expected<std::string> {
-        preferHugePages();
         auto built = buildPreamble(missing[index].group->preamble, missing[index].path);
         if (!built) return built.takeError();
         return fmt("{0}", json::Value(json::Object{{"checksum", fileDigest(built->path)}, {"contents", *built}}));

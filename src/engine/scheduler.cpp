@@ -1,7 +1,6 @@
 #include "engine/scheduler.h"
 
 #include "facts/knowledge.h"
-#include "support/heap.h"
 #include "support/progress.h"
 
 namespace cuvet {
@@ -96,7 +95,6 @@ std::optional<Analysis> Scheduler::recall(const std::string& key, const Job& job
 }
 
 Expected<std::string> Scheduler::work(SourceFiles& files, const Task& task) const {
-  preferHugePages();
   const Job& job = *task.job;
   auto traced = traceUnit(files, job.subject->unit, job.subject->targets, job.environment->headers);
   if (!traced) return traced.takeError();
