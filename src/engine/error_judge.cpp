@@ -163,7 +163,11 @@ TargetSet ErrorJudge::targetsProvenBy(const ComparedError& seen) const {
 
 const ErrorJudge::Witness* ErrorJudge::witnessAgainst(const ComparedError& seen) const {
   const bool isFromFirst = seen.job->assignment.members.empty();
+  // A target with errors of its own may never have instantiated the project's template in which this one arose.
+  const std::optional<Finding>& finding = seen.error.finding;
+  const bool isInOwnTemplate = seen.error.party == Party::Nobody && finding && !finding->notes.empty();
   const auto found = llvm::find_if(witnesses_, [&](const Witness& witness) {
+    if (isInOwnTemplate && !witness.faults.empty()) return false;
     return (isFromFirst || witness.hasFurtherParse) && !witness.faults.contains(lineOf(seen.error));
   });
   return found == witnesses_.end() ? nullptr : &*found;
