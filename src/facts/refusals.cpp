@@ -5,11 +5,16 @@
 
 namespace cuvet {
 
-std::optional<Refusal> refusalOfArchitecture(Arch arch, Version release) {
-  if (limitsOf(release).accepts(arch)) return std::nullopt;
+std::vector<Version> releasesAccepting(Arch arch) {
   std::vector<Version> accepting;
   llvm::copy_if(knownReleases(), std::back_inserter(accepting),
-                [&](Version other) { return limitsOf(other).accepts(arch); });
+                [&](Version release) { return limitsOf(release).accepts(arch); });
+  return accepting;
+}
+
+std::optional<Refusal> refusalOfArchitecture(Arch arch, Version release) {
+  if (limitsOf(release).accepts(arch)) return std::nullopt;
+  const std::vector<Version> accepting = releasesAccepting(arch);
   Refusal refusal{"unsupported-arch"};
   if (accepting.empty()) {
     refusal.message = fmt("no CUDA release from {0} on has sm_{1}", knownReleases().front().str(), arch.str());

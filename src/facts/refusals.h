@@ -15,6 +15,9 @@ struct Refusal {
   auto operator<=>(const Refusal&) const = default;
 };
 
+/// Oldest first.
+std::vector<Version> releasesAccepting(Arch arch);
+
 /// Each of these gives nothing if the release takes it, or is too new to be known.
 std::optional<Refusal> refusalOfArchitecture(Arch arch, Version release);
 std::optional<Refusal> refusalOfStandard(int standard, Version release);

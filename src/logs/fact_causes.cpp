@@ -3,6 +3,7 @@
 #include "facts/hip.h"
 #include "facts/knowledge.h"
 #include "facts/limits.h"
+#include "facts/refusals.h"
 #include "facts/replacements.h"
 #include "logs/causes.h"
 
@@ -155,9 +156,7 @@ MaybeCause byOverload(const std::string& text, const BuildEnvironment& environme
 }
 
 MaybeCause byArchFlag(Arch arch, const BuildEnvironment& environment) {
-  std::vector<Version> accepting;
-  llvm::copy_if(knownReleases(), std::back_inserter(accepting),
-                [&](Version release) { return limitsOf(release).accepts(arch); });
+  const std::vector<Version> accepting = releasesAccepting(arch);
   const bool wasDropped = accepting.empty() ? arch.number < 75
                                             : accepting.back() != knownReleases().back() &&
                                                   environment.cuda().value_or(accepting.back()) >= accepting.back();

@@ -117,9 +117,10 @@ Expected<Results> resultsOf(std::vector<UnitResult> units, const Engine& engine,
 
 Expected<Results> checkProject(Engine& engine, Project& project, ResultsPreview preview) {
   const auto showEarly = [&](std::vector<UnitResult> units) {
+    if (!preview) return;
     // Whatever stops these also stops the final results, and is told then.
     const auto early = llvm::expectedToOptional(resultsOf(std::move(units), engine, project));
-    if (early && preview) preview(*early);
+    if (early) preview(*early);
   };
   const auto all = llvm::to_vector(llvm::make_pointer_range(project.units));
   auto units = engine.analyse(project, all, Purpose::Check, showEarly);
