@@ -44,13 +44,13 @@ endfunction()
 cuvet_library(cuvet_core cmake/core_pch.h support model source facts logs build toolchains guards project)
 cuvet_library(cuvet_parse cmake/ast_pch.h parse)
 cuvet_library(cuvet_jobs cmake/core_pch.h
-  compile jobs/bisect jobs/compdb jobs/doctor jobs/matrix jobs/port jobs/prune report)
+  compile jobs/api jobs/bisect jobs/compdb jobs/doctor jobs/matrix jobs/port jobs/prune report)
 cuvet_library(cuvet_check cmake/ast_pch.h rules engine jobs/check)
 cuvet_library(cuvet_cli cmake/cli_pch.h cli)
 set_source_files_properties(src/parse/dialect.cpp PROPERTIES
   COMPILE_DEFINITIONS CUVET_CLANG_RESOURCE_DIR="${CUVET_CLANG_RESOURCE_DIR}")
 
-cuvet_embed(cuvet_embedded data/*.tsv knowledge/*.toml src/report/*.html)
+cuvet_embed(cuvet_embedded data/*.tsv knowledge/*.toml src/report/*.html src/*.py)
 
 add_executable(cuvet)
 target_link_libraries(cuvet PRIVATE cuvet_cli cuvet_check cuvet_jobs cuvet_parse cuvet_core cuvet_embedded)

@@ -121,7 +121,7 @@ std::string expandedRecipe(StringRef recipe, const llvm::StringMap<std::string>&
   return line;
 }
 
-Expected<Steps> stepsFromCmakeMakefiles(const std::string& folder) {
+Expected<Steps> stepsFromCmakeMakefiles(const std::string& folder, bool withLinks = false) {
   static const RE2 kVariable(R"((\w+) = (.*))", RE2::Latin1);
   auto targets = readText(joinPath(folder, kTargetList));
   if (!targets) return targets.takeError();
@@ -145,6 +145,10 @@ Expected<Steps> stepsFromCmakeMakefiles(const std::string& folder) {
         }
       }
     }
+    if (!withLinks) continue;
+    for (const std::string& path : {target + "/dlink.txt", target + "/link.txt"})
+      steps.push_back(
+          {.folders = {parentPath(parentPath(target))}, .line = llvm::expectedToOptional(readText(path)).value_or("")});
   }
   return steps;
 }
@@ -212,6 +216,14 @@ Expected<Steps> readBuildSteps(const std::string& path) {
   // Each line of a log had a shell of its own, while those of a script share one.
   if (text->starts_with("#!") || path.ends_with(".sh")) return Steps{{.line = *text}};
   return stepsFromLog(std::move(*text));
+}
+
+Expected<Steps> readStepsWithLinks(const std::string& path) {
+  auto steps = readBuildSteps(path);
+  if (!steps || !(path.ends_with("/Makefile") || StringRef(path).ends_with_insensitive(".json"))) return steps;
+  const std::string folder = cmakeFolderOf(path, *steps).value_or(parentPath(realPath(path)));
+  if (isFile(folder + "/build.ninja")) return stepsFromNinja(folder);
+  return isCmakeMakefileFolder(folder) ? stepsFromCmakeMakefiles(folder, /*withLinks=*/true) : std::move(steps);
 }
 
 }  // namespace cuvet

@@ -25,4 +25,7 @@ bool isCmakeMakefileFolder(const std::string& folder);
 /// The steps of a compile_commands.json, a build.ninja, the Makefile of such a folder, a log or a script.
 Expected<std::vector<BuildStep>> readBuildSteps(const std::string& path);
 
+/// The same with the steps that link, which a compile database and CMake's recipes leave out.
+Expected<std::vector<BuildStep>> readStepsWithLinks(const std::string& path);
+
 }  // namespace cuvet

@@ -18,6 +18,17 @@ std::optional<std::string> CompileCommand::valueOf(StringRef option) const {
   return std::nullopt;
 }
 
+bool CompileCommand::hasLibrary(StringRef name) const {
+  return llvm::any_of(libraries, [&](const SuppliedLibrary& library) { return library.part.name == name; });
+}
+
+const SuppliedLibrary* CompileCommand::libraryHolding(StringRef path) const {
+  for (const SuppliedLibrary& library : libraries) {
+    if (llvm::any_of(library.folders, [&](StringRef folder) { return isWithin(path, folder); })) return &library;
+  }
+  return nullptr;
+}
+
 bool CompileCommand::hasHostFlag(StringRef flag) const {
   return llvm::any_of(hostFlags, [&](StringRef given) { return given.drop_front().equals_insensitive(flag); });
 }

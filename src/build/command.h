@@ -5,10 +5,20 @@
 #include <string>
 #include <vector>
 
+#include "model/target.h"
 #include "model/version.h"
 #include "source/language.h"
 
 namespace cuvet {
+
+/// A library of the target, which takes the place of any copy that the flags name.
+struct SuppliedLibrary {
+  LibraryPart part;
+  /// Empty if nobody knows where to get this version.
+  Strings folders;
+
+  bool operator==(const SuppliedLibrary&) const = default;
+};
 
 /// How one source file is compiled, whichever compiler's spelling it was written in. Paths are absolute.
 struct CompileCommand {
@@ -51,6 +61,9 @@ struct CompileCommand {
   Strings includeFolders;
   Strings systemFolders;
   Strings forcedIncludes;
+  std::vector<SuppliedLibrary> libraries;
+  /// Whether torch's extension builder runs the command, and so adds flags of its own.
+  bool isBuiltByTorch = false;
   /// 3, 11, 17 and so on; 0 if not given.
   int standard = 0;
   /// One device pass each.
@@ -61,6 +74,8 @@ struct CompileCommand {
   std::string archKeyword;
   /// What `-arch=sm_XX` named with no `-code`. nvcc expands that form by rules of its own.
   std::optional<Arch> shorthandArch;
+  /// The flags by which nvcc was given its architectures, each joined to its value.
+  Strings architectureFlags;
   std::vector<Option> options;
   /// For the host compiler, or the flags of a compiler other than nvcc that have no field.
   Strings hostFlags;
@@ -73,6 +88,8 @@ struct CompileCommand {
   const std::string& namedPath() const { return link.empty() ? file : link; }
   /// Sets `file` and `link` from the absolute path by which the source is named.
   void setFile(std::string named);
+  bool hasLibrary(StringRef name) const;
+  const SuppliedLibrary* libraryHolding(StringRef path) const;
   bool has(StringRef option) const { return valueOf(option).has_value(); }
   std::optional<std::string> valueOf(StringRef option) const;
   /// Spelt without its `-` or `/`, in any letter case.

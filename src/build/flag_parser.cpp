@@ -155,6 +155,8 @@ Error FlagParser::parseNvccFlag(const std::string& flag, Words& rest) {
     value = std::move(rest.front());
     rest.pop_front();
   }
+  if (option->role == Role::Architecture)
+    command_.architectureFlags.push_back(fmt("{0}={1}", StringRef(flag).split('=').first, value));
   if (expectationIfRefused(option->name, value)) command_.refusedOptions.push_back({option->name.str(), value});
   if (option->takes != Takes::List || option->role == Role::Other)
     return apply(option->role, option->name, value, rest);

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "build/cmake_lexer.h"
+#include "build/nvcc_options.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -32,7 +33,8 @@ class ScriptReader {
 
   ScriptSettings finish() && {
     const bool isSettled = enablesCuda_ && mentionsOfArchitectures_ == 1 && settings.problems.empty();
-    if (!isSettled) settings.fixedArchitectures.clear();
+    for (auto& setting : settings.architectures) setting.isFixed &= isSettled;
+    if (!isSettled) settings.architectureList.reset();
     return std::move(settings);
   }
 
@@ -50,16 +52,24 @@ class ScriptReader {
       visit({match.data(), match.size()}, script_->locate(match.data() - script_->text.data(), match.size()));
   }
 
-  void readFlags(StringRef text) {
+  void readFlags(StringRef text, bool areLinksFixed = false) {
     static const RE2 kArchitecture(R"((?:-arch|-architecture|\barch|\bcode)[= ]+\W{0,3}((?:sm|compute)_\d+[af]?)\b)",
                                    RE2::Latin1);
     static const RE2 kStandard(R"(-std[= ]c\+\+(\d\d)\b)", RE2::Latin1);
     static const RE2 kLibrary(R"((?:(?:^|[\s"'=;])-l|\bCUDA::)(\w+))", RE2::Latin1);
+    // A name of one word may be any program's.
+    static const RE2 kOption(R"((?:^|[\s"'=;:])--?([A-Za-z]\w+(?:-\w+)+))", RE2::Latin1);
     forEachMatch(text, kArchitecture, [&](StringRef name, const Location& place) {
       if (const auto arch = Arch::parse(name)) settings.architectures.push_back({*arch, place});
     });
-    forEachMatch(text, kLibrary,
-                 [&](StringRef name, const Location& place) { settings.libraries.push_back({name.str(), place}); });
+    forEachMatch(text, kLibrary, [&](StringRef name, const Location& place) {
+      settings.libraries.push_back({name.str(), place, areLinksFixed});
+    });
+    forEachMatch(text, kOption, [&](StringRef name, const Location& place) {
+      const auto* option = llvm::find_if(
+          nvccOptions(), [&](const NvccOption& one) { return one.name == name || one.shortName == name; });
+      if (option != nvccOptions().end()) settings.options.push_back({option->name.str(), place});
+    });
     // Any other may be the host compiler's.
     if (text.contains_insensitive("nvcc")) readStandards(text, kStandard);
   }
@@ -77,6 +87,8 @@ class ScriptReader {
     const auto namesArchitectures = [](StringRef item) { return item.ends_with("CUDA_ARCHITECTURES"); };
     mentionsOfArchitectures_ += llvm::count_if(items, namesArchitectures);
     enablesCuda_ |= isOneOf(command.name, {"project", "enable_language"}) && llvm::is_contained(items, "CUDA");
+    definesCudaTarget_ |= isOneOf(command.name, {"add_library", "include"}) &&
+                          containsAny(StringRef(items.empty() ? "" : items.front()).lower(), {"cuda::", "nvtx"});
     // These test for a flag or take it out.
     if (isOneOf(command.name, {"if", "elseif"}) ||
         startsWithAny(arguments.front().value, {"REMOVE_", "REPLACE", "REGEX", "FILTER"}))
@@ -86,8 +98,23 @@ class ScriptReader {
       const ArrayRef<CmakeArgument> values = arguments.drop_front(index + 1);
       if (namesArchitectures(argument.value)) readArchitectures(values, isUnconditionalSet(command));
       if (argument.value.ends_with("CUDA_STANDARD") && !values.empty()) readStandards(textOf(values.front()), kYear);
-      readFlags(textOf(argument));
+      readFlags(textOf(argument), isUnconditionalLink(command) && argument.value.starts_with("CUDA::"));
     }
+    if (isUnconditionalSet(command) && enablesCuda_) noteArchitectureList(command);
+  }
+
+  bool isUnconditionalLink(const CmakeCommand& command) const {
+    return script_->path == topScript_ && command.name == "target_link_libraries" && !command.isInBlock &&
+           !definesCudaTarget_;
+  }
+
+  void noteArchitectureList(const CmakeCommand& command) {
+    static const RE2 kEnd(R"(\s*\)[ \t]*(?:#[^\[\n][^\n]*)?\r?\n)", RE2::Latin1);
+    const CmakeArgument& last = command.arguments.back();
+    re2::StringPiece rest(script_->text);
+    rest.remove_prefix(last.offset + last.length);
+    if (RE2::Consume(&rest, kEnd))
+      settings.architectureList = {command.items(1), static_cast<unsigned>(script_->text.size() - rest.size())};
   }
 
   bool isUnconditionalSet(const CmakeCommand& command) const {
@@ -105,8 +132,7 @@ class ScriptReader {
       forEachMatch(textOf(value), kNumber, [&](StringRef number, const Location& place) {
         const auto arch = Arch::parse(number);
         if (!arch) return;
-        settings.architectures.push_back({*arch, place});
-        if (areFixed) settings.fixedArchitectures.push_back({*arch, place});
+        settings.architectures.push_back({*arch, place, areFixed});
       });
     }
   }
@@ -114,6 +140,8 @@ class ScriptReader {
   std::string topScript_;
   const SourceFile* script_ = nullptr;
   bool enablesCuda_ = false;
+  /// Whether it may supply a target of CMake's that the toolkit lacks.
+  bool definesCudaTarget_ = false;
   ptrdiff_t mentionsOfArchitectures_ = 0;
 };
 
@@ -124,8 +152,7 @@ ScriptSettings readScripts(ArrayRef<std::string> paths, const std::string& root,
   for (const std::string& path : paths) {
     auto script = files.get(path);
     if (Error error = script ? reader.read(*script) : script.takeError())
-      reader.settings.problems.push_back(
-          fmt("{0} was not checked: {1}", displayPath(path), toString(std::move(error))));
+      reader.settings.problems.emplace_back(path, toString(std::move(error)));
   }
   return std::move(reader).finish();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/version.h"
+#include "model/finding.h"
 #include "source/source_file.h"
 
 namespace cuvet {
@@ -11,16 +11,26 @@ struct ScriptSettings {
   struct Setting {
     Value value;
     Location place;
+    /// Whether no option, condition or other script can change it.
+    bool isFixed = false;
+  };
+
+  /// The one list of architectures in a CMake project, where the compiler's version is known after it.
+  struct ArchitectureList {
+    Strings items;
+    /// The start of the next line.
+    unsigned end = 0;
   };
 
   std::vector<Setting<Arch>> architectures;
   std::vector<Setting<int>> standards;
+  /// By nvcc's long names.
+  std::vector<Setting<std::string>> options;
   /// By the names that `-l` takes.
   std::vector<Setting<std::string>> libraries;
-  /// Those of `architectures` that no option, condition or other script can change.
-  std::vector<Setting<Arch>> fixedArchitectures;
-  /// For each script that could not be read, why not.
-  Strings problems;
+  std::optional<ArchitectureList> architectureList;
+  /// Each script that could not be read, and why not.
+  std::vector<std::pair<std::string, std::string>> problems;
 };
 
 /// `paths` are those of all the project's scripts, and `root` is its top folder.

@@ -29,7 +29,8 @@ Expected<std::vector<bool>> predict(Project& project, const CompileOptions& opti
 
 Expected<ExitStatus> run(const Options& options) {
   const Selection& selection = options.selection;
-  auto pattern = TargetPattern::parse(selection.targets.front());
+  auto settings = settingsFor(selection.paths);
+  auto pattern = settings ? TargetPattern::parse(selection.targets.front(), settings->libraries) : settings.takeError();
   if (!pattern) return pattern.takeError();
   if (pattern->rangeCount() != 1)
     return failure("bisect needs a target with exactly one range, as in nvcc@12.0..13.2+gcc@12");
@@ -66,10 +67,10 @@ Action define(CLI::App& app) {
   app.get_option("--target")
       ->required()
       ->expected(1)
-      ->description("A target with one range, of CUDA, GCC or Clang versions");
+      ->description("A target with one range, of CUDA, GCC, Clang or library versions");
   addFormatOption(app, options->format);
   addWorkOptions(app, options->compile.limits, options->compile.useCache);
-  addCompileOptions(app, options->compile);
+  addCompileOptions(app, options->compile, options->selection);
   return runWithFlags(options, options->selection, run);
 }
 

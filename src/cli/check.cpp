@@ -61,9 +61,12 @@ Error printPatch(Fixing& fixing, const Results& before) {
   return Error::success();
 }
 
-Expected<Results> writeFixes(Fixing fixing, Project& project) {
+Expected<Results> writeFixes(Fixing fixing, Project& project, const Selection& selection) {
   if (Error error = fixing.transaction.commit()) return error;
   project.files = fixing.transaction.files();
+  if (llvm::any_of(fixing.transaction.editedFiles(), isBuildFile)) {
+    if (Error error = loadProject(selection, project.files).moveInto(project)) return error;
+  }
   llvm::append_range(fixing.results.remarks, fixing.remarks);
   fixing.results.remarks.push_back(fmt("fixed {0} in {1}", plural(fixing.fixed, "finding"),
                                        plural(fixing.transaction.editedFiles().size(), "file")));
@@ -101,8 +104,8 @@ Expected<ExitStatus> checkAndFix(Project& project, Options& options) {
   if (options.fix || printsPatch) {
     auto fixing = fixProject(**engine, project, options.selection, *results, fix);
     if (!fixing) return fixing.takeError();
-    Error error =
-        printsPatch ? printPatch(*fixing, *results) : writeFixes(std::move(*fixing), project).moveInto(*results);
+    Error error = printsPatch ? printPatch(*fixing, *results)
+                              : writeFixes(std::move(*fixing), project, options.selection).moveInto(*results);
     if (error) return error;
   }
   if (options.confirm) {
@@ -116,6 +119,7 @@ Expected<ExitStatus> run(Options& options) {
   if (options.statistics && !isOneOf(options.format, {"text", "json"}))
     return failure("--statistics prints text or json");
   options.run.offline = options.compile.offline;
+
   options.selection.isDistrusted = true;
   auto project = loadProject(options.selection);
   if (!project) return project.takeError();
@@ -154,7 +158,7 @@ Action define(CLI::App& app) {
       ->excludes(fix)
       ->excludes(changed);
   app.add_flag("--no-baseline", options->noBaseline, "Show the accepted findings too");
-  addCompileOptions(app, options->compile);
+  addCompileOptions(app, options->compile, options->selection);
   return runWithFlags(options, options->selection, run);
 }
 

@@ -6,8 +6,9 @@
 namespace cuvet {
 
 /// --offline and --depth.
-inline void addCompileOptions(CLI::App& app, CompileOptions& options) {
-  app.add_flag("--offline", options.offline, "Use only the toolchains that are installed");
+inline void addCompileOptions(CLI::App& app, CompileOptions& options, Selection& selection) {
+  app.add_flag_callback(
+      "--offline", [&] { options.offline = selection.offline = true; }, "Use only the toolchains that are installed");
   app.add_option_function<std::string>(
          "--depth",
          [&options](const std::string& depth) { options.depth = depth == "syntax" ? Depth::Syntax : Depth::Full; },

@@ -4,6 +4,7 @@
 #include "cli/subcommand.h"
 #include "facts/targets.h"
 #include "project/location.h"
+#include "project/scripted_build.h"
 #include "support/files.h"
 #include "support/json.h"
 #include "support/staging.h"
@@ -39,6 +40,13 @@ ignore = []
 
 std::string tomlString(StringRef text) { return fmt("{0}", jsonText(text)); }
 
+Strings targetsForThisFolder() {
+  Project project;
+  project.settings.root = absolutePath(".");
+  const auto torch = oldestTorchOf(findExtensionScripts({project.settings.root}, project), project.files);
+  return torch ? defaultTorchTargets(*torch) : defaultTargets();
+}
+
 struct Options {
   Strings targets;
   std::string format;
@@ -53,7 +61,7 @@ Expected<ExitStatus> run(const Options& options) {
     return failure("cuvet.toml exists already; edit it, or replace it with --force");
   if (Error error = expandTargets(targets).takeError()) return error;
   std::string list;
-  const Strings chosen = targets.empty() ? defaultTargets() : targets;
+  const Strings chosen = targets.empty() ? targetsForThisFolder() : targets;
   for (const std::string& target : chosen) list += fmt("  {0},\n", tomlString(target));
   const auto database = findDatabase(absolutePath("."));
   Strings vendored;

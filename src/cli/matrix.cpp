@@ -1,4 +1,5 @@
 #include "cli/compile_options.h"
+#include "compile/linking.h"
 #include "compile/slurm.h"
 #include "jobs/check/check.h"
 #include "jobs/matrix/covering.h"
@@ -18,6 +19,7 @@ struct Options {
   std::string executor = "local";
   std::string emit;
   Strings merge;
+  bool links = false;
 };
 
 /// What makes a Slurm task select and compile the same cells.
@@ -26,6 +28,10 @@ Strings taskArguments(const Options& options) {
                        fmt("--jobs={0}", options.compile.limits.jobs),
                        options.compile.depth == Depth::Syntax ? "--depth=syntax" : "--depth=full"};
   if (!options.compile.useCache) arguments.emplace_back("--no-cache");
+  if (options.links) arguments.emplace_back("--link");
+  if (options.selection.configures) arguments.emplace_back("--configure");
+  for (const std::string& argument : options.selection.configureArguments)
+    arguments.push_back("--configure-arg=" + argument);
   if (!options.selection.build.empty()) arguments.push_back("--build=" + options.selection.build);
   for (const std::string& target : options.selection.targets) arguments.push_back("--target=" + target);
   llvm::append_range(arguments, options.selection.paths);
@@ -39,12 +45,15 @@ Expected<MatrixResults> compile(const Options& options) {
   if (!shard) return shard.takeError();
   auto project = loadProject(options.selection);
   if (!project) return project.takeError();
+  if (options.links && options.compile.depth == Depth::Syntax)
+    return failure("--link needs objects, so it cannot go with --depth syntax");
+  if (Error error = options.links ? assumeBinaryOfNamedFiles(*project) : Error::success()) return error;
   auto pool = CompilerPool::create(*project, options.compile);
   if (!pool) return pool.takeError();
   const std::vector<CellRequest> cells = (*pool)->allCells();
-  if (cells.empty() && project->unreadable.empty())
+  if (cells.empty() && project->unreadable.empty() && project->scriptFailures.empty())
     return failure("none of the files has CUDA code or includes a CUDA header");
-  if (options.executor == "local") return runShard(**pool, *project, *shard);
+  if (options.executor == "local") return runShard(**pool, *project, *shard, options.links);
   // Compute nodes often have no network.
   (*pool)->prepare(cells);
   return runOnSlurm(taskArguments(options), options.slurm);
@@ -85,7 +94,8 @@ Action define(CLI::App& app) {
   addSelectionOptions(app, options->selection);
   addFormatOption(app, options->format, Format::names());
   addWorkOptions(app, options->compile.limits, options->compile.useCache);
-  addCompileOptions(app, options->compile);
+  addCompileOptions(app, options->compile, options->selection);
+  app.add_flag("--link", options->links, "Also device-link and link each program and library, in a scratch folder");
   CLI::Option* shard = app.add_option("--shard", options->shard, "Compile only part I of N, as I/N");
   app.add_option("--merge", options->merge, "Report the saved JSON of shards, and compile nothing")->excludes(shard);
   app.add_option("--executor", options->executor, "Where to compile")

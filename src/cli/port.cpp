@@ -52,7 +52,7 @@ Action define(CLI::App& app) {
   app.add_flag("--force", request.force, "Replace output files that port did not write, or that were edited since");
   app.add_flag("--confirm", options->confirm, "Compile the result for AMD");
   addWorkOptions(app, options->compile.limits, options->compile.useCache);
-  addCompileOptions(app, options->compile);
+  addCompileOptions(app, options->compile, request.selection);
   return runWithFlags(options, request.selection, run);
 }
 

@@ -33,6 +33,13 @@ void addTargetOption(CLI::App& app, Strings& targets) {
 void addSelectionOptions(CLI::App& app, Selection& selection) {
   app.add_option("PATH", selection.paths, "Files or folders (default: the current folder)");
   app.add_option("-p,--build", selection.build, "A build folder, compile_commands.json or verbose build log");
+  CLI::Option* configure =
+      app.add_flag("--configure", selection.configures,
+                   "Run the project's CMake or Meson in a scratch folder, for each toolkit that matters");
+  app.add_option("--configure-arg", selection.configureArguments,
+                 "An argument for that, as in --configure-arg=-DUSE_CUDA=ON")
+      ->allow_extra_args(false)
+      ->needs(configure);
   addTargetOption(app, selection.targets);
 }
 

@@ -33,7 +33,9 @@ Action define(CLI::App& app) {
   addSelectionOptions(app, options->selection);
   addFormatOption(app, options->format, {"text", "json", "markdown"});
   addWorkOptions(app, options->run.limits, options->run.useCache);
-  app.add_flag("--offline", options->run.offline, "Use only the headers that are on this machine");
+  app.add_flag_callback(
+      "--offline", [options] { options->run.offline = options->selection.offline = true; },
+      "Use only the headers that are on this machine");
   app.add_flag("--quick", options->run.quick, "Judge by the facts, as `check --quick` does");
   return runWithFlags(options, options->selection, run);
 }

@@ -40,7 +40,8 @@ json::Value toJSON(const Cell& cell) {
                       {"causes", std::move(causes)},
                       {"reason", jsonText(cell.reason)},
                       {"command", json::Array(llvm::map_range(cell.command, jsonText))},
-                      {"log", jsonText(cell.log)}};
+                      {"log", jsonText(cell.log)},
+                      {"stand_ins", cell.standIns}};
 }
 
 bool fromJSON(const json::Value& value, Cell& cell, json::Path path) {
@@ -49,7 +50,7 @@ bool fromJSON(const json::Value& value, Cell& cell, json::Path path) {
   if (!fields || !fields.map("target", cell.target) || !fields.map("file", cell.file) ||
       !fields.map("result", result) || !fields.map("cached", cell.cached) ||
       !fields.mapOptional("reason", cell.reason) || !fields.mapOptional("command", cell.command) ||
-      !fields.mapOptional("log", cell.log)) {
+      !fields.mapOptional("log", cell.log) || !fields.mapOptional("stand_ins", cell.standIns)) {
     return false;
   }
   const json::Array* causes = value.getAsObject()->getArray("causes");

@@ -35,6 +35,8 @@ struct Cell {
   Strings command;
   /// What a failing compiler printed.
   std::string log;
+  /// What stood in for a part of the real toolchain.
+  Strings standIns;
 };
 
 StringRef spelling(Cell::Result result);

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "parse/dialect.h"
+#include "project/libraries.h"
 #include "support/distrust.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -140,7 +141,7 @@ CompilerPool::CompilerPool(Project& project, const CompileOptions& options, Stri
 std::vector<CellRequest> CompilerPool::allCells() {
   std::vector<CellRequest> requests;
   for (const Unit& unit : project_.units) {
-    if (!unit.named && unit.command.language != Language::Cuda) {
+    if (!unit.named && unit.command.language != Language::Cuda && unit.command.libraries.empty()) {
       auto traced = llvm::expectedToOptional(traceUnit(project_, unit, machine_));
       if (traced && !concernsGpu(*(*traced)->trace)) continue;
       if (traced) traces_[&unit] = std::move(*traced);
@@ -162,6 +163,7 @@ std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> request
   std::vector<Plan> plans(requests.size());
   llvm::MapVector<const Unit*, std::vector<size_t>> byUnit;
   for (const auto [index, request] : llvm::enumerate(requests)) byUnit[request.unit].push_back(index);
+  fetchLibraries(llvm::to_vector(byUnit.keys()), options_.offline);
   for (const auto& [unit, indices] : byUnit) {
     auto traced = takeTraceOf(*unit);
     const std::string problem = traced ? "" : toString(traced.takeError());
@@ -228,12 +230,14 @@ void CompilerPool::record(Plan& plan, const json::Object& outcome, bool cached) 
   if (failed) cell.causes = causesIn(cell.log, plan.projectFiles);
 }
 
-std::vector<Cell> CompilerPool::compile(ArrayRef<CellRequest> requests) {
+std::vector<Cell> CompilerPool::compile(ArrayRef<CellRequest> requests, const std::string& objects) {
   digests_.clear();
   std::vector<Plan> plans = plan(requests);
   std::vector<Plan*> pending;
-  for (Plan& plan : plans) {
-    const auto entry = plan.commands.empty() ? std::nullopt : cache_.get(plan.key);
+  for (auto [index, plan] : llvm::enumerate(plans)) {
+    if (!objects.empty() && !plan.commands.empty())
+      std::ranges::replace(plan.commands.back(), std::string("cuvet-out.o"), fmt("{0}/{1}.o", objects, index));
+    const auto entry = plan.commands.empty() || !objects.empty() ? std::nullopt : cache_.get(plan.key);
     if (entry && isStillValid(*entry->getAsObject()->getObject("inputs"))) {
       record(plan, *entry->getAsObject(), /*cached=*/true);
     } else if (!plan.commands.empty()) {

@@ -30,7 +30,10 @@ class CompilerPool {
   /// Every file that has to do with CUDA on every target, in a stable order.
   std::vector<CellRequest> allCells();
   /// One cell for each request, in order.
-  std::vector<Cell> compile(ArrayRef<CellRequest> requests);
+  /// With `objects`, each is compiled anew, and its object is kept in that folder as POSITION.o.
+  std::vector<Cell> compile(ArrayRef<CellRequest> requests, const std::string& objects = "");
+  Expected<Toolset> toolsetOf(const Target& target) { return toolsets_.find(target, {}); }
+  const CompileOptions& options() const { return options_; }
   /// Installs what the requests need, and compiles nothing.
   void prepare(ArrayRef<CellRequest> requests);
 

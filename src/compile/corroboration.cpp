@@ -105,15 +105,6 @@ class Comparison {
 
 }  // namespace
 
-std::vector<Cause> explainFailure(const Cell& cell, const Target& target) {
-  LogReader reader;
-  reader.feed(cell.log);
-  const Log log = llvm::expectedToOptional(reader.finish()).value_or(Log());
-  BuildEnvironment environment = BuildEnvironment::readFrom(log);
-  environment.overrideWith(target);
-  return findCauses(log, environment);
-}
-
 bool bearsOut(const Cell& cell, const Target& target, const Finding& finding, SourceFiles& files) {
   if (cell.result != Cell::Result::Fail) return false;
   const Comparison comparison(finding, files);
@@ -121,7 +112,7 @@ bool bearsOut(const Cell& cell, const Target& target, const Finding& finding, So
   if (llvm::any_of(cell.causes, matchesByItself)) return true;
   // `explain` gives each rule once, with the first error that shows it.
   const bool showsRule =
-      llvm::any_of(explainFailure(cell, target), [&](const Cause& cause) { return cause.rule == finding.rule; });
+      llvm::any_of(causesInOutput(cell.log, target), [&](const Cause& cause) { return cause.rule == finding.rule; });
   return showsRule &&
          llvm::any_of(cell.causes, [&](const Cell::Cause& error) { return comparison.matches(error, true); });
 }

@@ -7,9 +7,6 @@
 
 namespace cuvet {
 
-/// What `explain` makes of the log of a cell that failed.
-std::vector<Cause> explainFailure(const Cell& cell, const Target& target);
-
 /// Whether the compiler failed on the code or the flag that `finding` is about, and not merely on the same file.
 bool bearsOut(const Cell& cell, const Target& target, const Finding& finding, SourceFiles& files);
 

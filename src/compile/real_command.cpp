@@ -84,6 +84,7 @@ class Writer {
       flags.push_back(forNvcc && !StringRef(flag).contains('"') ? withEscapedCommas(flag) : flag);
     }
     for (const std::string& folder : search_.projectFolders) flags.push_back("-I" + folder);
+    for (const std::string& folder : search_.libraryFolders) flags.push_back("-I" + folder);
     if (!forNvcc) {
       for (const std::string& folder : toolset_.toolkit.includeFolders) {
         if (!folder.ends_with("/cccl") || !omitsCccl()) llvm::append_values(flags, "-isystem", folder);
@@ -188,10 +189,21 @@ class Writer {
 
   /// nvcc refuses -dlto beside -ptx and -gencode, so it stays only beside the architectures that it was written with.
   bool keepsLtoFlag() const {
-    return depth_ == Depth::Full && target_.archs.empty() && archs() == command_.virtualArchs;
+    return depth_ == Depth::Full &&
+           (keepsArchitectures() || (target_.archs.empty() && archs() == command_.virtualArchs));
+  }
+
+  /// Whether the architectures are the command's own, so that nvcc can be given them as they were written.
+  bool keepsArchitectures() const {
+    const auto isAccepted = [&](Arch arch) { return limitsOf(target_.version).accepts(arch); };
+    const bool areAccepted =
+        llvm::all_of(command_.virtualArchs, isAccepted) && llvm::all_of(command_.realArchs, isAccepted);
+    return command_.usesNvcc && target_.archs.empty() && command_.archKeyword != "native" &&
+           !command_.architectureFlags.empty() && (areAccepted || !adaptsFlags());
   }
 
   Strings codeFlags(const std::vector<Arch>& list) const {
+    if (keepsArchitectures()) return command_.architectureFlags;
     const char* kind = command_.hasLinkTimeOptimization() && !keepsLtoFlag() ? "lto" : "sm";
     Strings flags;
     for (const Arch arch : list) {
@@ -201,11 +213,6 @@ class Writer {
       } else {
         flags.push_back(fmt("-gencode=arch=compute_{0},code={1}_{0}", arch.str(), kind));
       }
-    }
-    if (adaptsFlags() || !target_.archs.empty() || list.empty()) return flags;
-    for (const Arch real : command_.realArchs) {
-      if (!llvm::is_contained(list, real))
-        flags.push_back(fmt("-gencode=arch=compute_{0},code=sm_{1}", list.front().str(), real.str()));
     }
     return flags;
   }

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "compile/toolset.h"
 #include "guards/trace.h"
+#include "toolchains/toolset.h"
 
 namespace cuvet {
 

@@ -1,5 +1,6 @@
 #include "compile/shards.h"
 
+#include "compile/linking.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -43,15 +44,27 @@ size_t MatrixResults::count(Cell::Result result) const {
   return llvm::count_if(cells, [&](const Cell& cell) { return cell.result == result; });
 }
 
-MatrixResults runShard(CompilerPool& pool, const Project& project, Shard shard) {
+Expected<MatrixResults> runShard(CompilerPool& pool, const Project& project, Shard shard, bool links) {
   std::vector<CellRequest> requests;
-  std::string plan;
+  std::string plan = links ? "link\n" : "";
   for (const auto [position, request] : llvm::enumerate(pool.allCells())) {
     plan += fmt("{0} {1}\n", project.targets[request.target].name, displayPath(request.unit->command.file));
-    if (position % shard.count == shard.index - 1) requests.push_back(request);
+    if ((links ? request.target : position) % shard.count == shard.index - 1) requests.push_back(request);
   }
-  MatrixResults results{pool.compile(requests), shard, digest(plan)};
+  auto cells = links ? compileAndLink(pool, project, requests) : pool.compile(requests);
+  if (!cells) return cells.takeError();
+  MatrixResults results{std::move(*cells), shard, digest(plan)};
   if (shard.index != 1) return results;
+  for (const Finding& stop : project.scriptFailures) {
+    const LogPlace place{displayPath(stop.location.file), stop.location.line};
+    for (const size_t target : stop.targets) {
+      Cell cell{.target = project.targets[target].name, .file = place.file, .reason = stop.message};
+      // A setup.py was not run.
+      if (stop.evidence == Evidence::Compiled)
+        cell = {cell.target, cell.file, Cell::Result::Fail, false, {{stop.message, place, place}}};
+      results.cells.push_back(std::move(cell));
+    }
+  }
   for (const Unanalyzed& entry : project.unreadable) {
     for (const size_t target : entry.targets)
       results.cells.push_back(

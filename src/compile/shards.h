@@ -24,7 +24,8 @@ struct MatrixResults {
 };
 
 /// Deals the cells out in turn, which spreads each target and each slow file over the shards.
-MatrixResults runShard(CompilerPool& pool, const Project& project, Shard shard);
+/// A run that `links` deals out whole targets.
+Expected<MatrixResults> runShard(CompilerPool& pool, const Project& project, Shard shard, bool links);
 
 llvm::json::Object toJsonDocument(const MatrixResults& results);
 

@@ -13,6 +13,7 @@
 #include "engine/error_book.h"
 #include "engine/quoted_edits.h"
 #include "engine/unread_arms.h"
+#include "facts/libraries.h"
 #include "guards/classes.h"
 #include "parse/diagnostics.h"
 #include "parse/preamble_effects.h"
@@ -126,6 +127,11 @@ class Analyser {
   using Key = std::tuple<Location, std::string, Severity, std::string>;
 
   std::string howToGet(StringRef header) const {
+    for (const Library& part : knownLibraries()) {
+      if (part.ownsHeader(header) && !passes_.command().hasLibrary(part.name) && part.name != "cccl")
+        return fmt("; add +{0}@{1} or another version to the target", part.name,
+                   libraryVersionFor(part.name, dialect_.release).str());
+    }
     const CudaLibrary* library = libraryWithHeader(header);
     return library == nullptr
                ? ""
@@ -291,6 +297,7 @@ class Analyser {
     recordProposals(context, members);
     book_.add(context, accounts, members);
     analysis_.kinship.add(context);
+    if (assignment_.members.empty()) analysis_.linkage.add(context, passes_.targetsOf(members));
     listHeadersThatClangMissed(unit, members);
     arms_.markRead(unit);
     analysis_.parses.push_back({passes_.command().file, describeParse(unit, members), passes_.targetsOf(members)});
@@ -368,6 +375,7 @@ llvm::json::Value toJSON(const Analysis& analysis) {
   return llvm::json::Object{{"ledger", toJSON(static_cast<const Ledger&>(analysis))},
                             {"errors", analysis.errors},
                             {"kinship", analysis.kinship},
+                            {"linkage", analysis.linkage},
                             {"laterErrors", analysis.laterErrors},
                             {"meanings", analysis.meanings}};
 }
@@ -375,8 +383,8 @@ llvm::json::Value toJSON(const Analysis& analysis) {
 bool fromJSON(const llvm::json::Value& value, Analysis& analysis, llvm::json::Path path) {
   llvm::json::ObjectMapper fields(value, path);
   return fields && fields.map("ledger", static_cast<Ledger&>(analysis)) && fields.map("errors", analysis.errors) &&
-         fields.map("kinship", analysis.kinship) && fields.mapOptional("laterErrors", analysis.laterErrors) &&
-         fields.mapOptional("meanings", analysis.meanings);
+         fields.map("kinship", analysis.kinship) && fields.map("linkage", analysis.linkage) &&
+         fields.mapOptional("laterErrors", analysis.laterErrors) && fields.mapOptional("meanings", analysis.meanings);
 }
 
 Expected<Analysis> analyse(const Trace& trace, const Dialect& dialect, const BuiltPreamble* preamble,

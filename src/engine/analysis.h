@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/kinship.h"
+#include "engine/linkage.h"
 #include "engine/open_error.h"
 #include "guards/trace.h"
 #include "model/ledger.h"
@@ -18,6 +19,7 @@ struct Analysis : Ledger {
   /// These are not in the ledger until they have been held against those of other parses.
   std::vector<OpenError> errors;
   Kinship kinship;
+  Linkage linkage;
   /// From Detail::Errors on: the errors that are put down to a missing header.
   std::vector<Unanalyzed> laterErrors;
   /// With Detail::Meaning: one for each parse.

@@ -48,9 +48,17 @@ bool isInUnusedTemplate(const AstContext& context, SourceLocation location) {
   return isInPattern && !isInstantiated;
 }
 
+bool isInSuppliedLibrary(const ParsedUnit& unit, SourceLocation place) {
+  const clang::SourceManager& sources = unit.sources();
+  const auto holds = [&](SourceLocation one) {
+    return unit.trace.passes.command().libraryHolding(sources.getFilename(one)) != nullptr;
+  };
+  return holds(sources.getExpansionLoc(place)) || holds(sources.getSpellingLoc(place));
+}
+
 StringRef ruleFor(Party party) {
   if (party == Party::Toolkit) return "changed-interface";
-  return party == Party::Library ? "library-differs" : "error-in-guarded-code";
+  return party == Party::Nobody ? "error-in-guarded-code" : "library-differs";
 }
 
 }  // namespace
@@ -62,10 +70,13 @@ bool concernsProject(const ParsedUnit& unit, const ClangDiagnostic& error) {
 Party partyTo(const ParsedUnit& unit, const ClangDiagnostic& error) {
   const std::vector<SourceLocation> places = placesOf(error);
   if (llvm::any_of(places, [&](SourceLocation place) { return unit.isInToolkit(place); })) return Party::Toolkit;
+  if (llvm::any_of(places, [&](SourceLocation place) { return isInSuppliedLibrary(unit, place); })) return Party::Part;
   if (!llvm::all_of(places, [&](SourceLocation place) { return unit.isInProject(place); })) return Party::Library;
   if (error.kind != Kind::Undeclared) return Party::Nobody;
   if (libstdcxxFacts().declares(error.name)) return Party::Library;
-  return cudaFacts().declares(error.name) ? Party::Toolkit : Party::Nobody;
+  if (cudaFacts().declares(error.name)) return Party::Toolkit;
+  // There are no facts about the names of the target's libraries, so it may be one of theirs.
+  return unit.trace.passes.command().libraries.empty() || error.name.starts_with("__") ? Party::Nobody : Party::Part;
 }
 
 std::optional<Finding> findingFor(const AstContext& context, const ClangDiagnostic& error, bool followsAnother) {

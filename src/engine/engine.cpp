@@ -1,19 +1,11 @@
 #include "engine/engine.h"
 
-#include "engine/error_judge.h"
 #include "engine/planner.h"
-#include "facts/targets.h"
+#include "engine/witnesses.h"
+#include "project/libraries.h"
 
 namespace cuvet {
 namespace {
-
-std::vector<Target> witnessTargets() {
-  const std::vector<Version>& releases = cudaFacts().releases();
-  Strings names;
-  for (const Version release : {kReferenceRelease, releases.front(), releases.back()})
-    names.push_back(fmt("nvcc@{0}+gcc", release.str()));
-  return llvm::cantFail(expandTargets(names));
-}
 
 std::optional<Explainer> reasonToSkip(const Unit& unit, const Trace& trace, const RunOptions& options) {
   if (!unit.named && !concernsGpu(trace)) return Explainer::NoGpuCode;
@@ -25,6 +17,14 @@ std::optional<Explainer> reasonToSkip(const Unit& unit, const Trace& trace, cons
 
 }  // namespace
 
+/// A target that the user did not ask for, with its parses of one source.
+struct Engine::Witness {
+  std::vector<Target> targets;
+  Unit unit;
+  std::unique_ptr<Subject> subject;
+  std::vector<Job> jobs;
+};
+
 /// All the work on one unit.
 struct Engine::UnitWork {
   UnitResult& result;
@@ -34,19 +34,29 @@ struct Engine::UnitWork {
   std::vector<Cohort> due;
   std::vector<Cohort> left;
   std::vector<Job> further;
-  Unit witnessUnit;
-  std::unique_ptr<Subject> witnessSubject;
-  std::vector<Job> witnessJobs;
+  std::deque<Witness> witnesses;
+  /// The work on the same source with other versions of its libraries.
+  std::vector<const UnitWork*> siblings;
 
   bool isLive() const { return !result.skipped && !first.hasFailed; }
+
+  /// Whether a parse like that of this witness has been planned, for the unit or for a sibling.
+  bool hasParsed(const Target& witness) const {
+    const auto isThere = [&](const Job& job) {
+      return EnvironmentKey{job.environment->release, job.environment->standardLibrary} == environmentKeyOf(witness);
+    };
+    if (witness.libraries == partsOf(subject->unit.command.libraries)) return llvm::any_of(further, isThere);
+    return llvm::any_of(siblings, [&](const UnitWork* sibling) {
+      return partsOf(sibling->subject->unit.command.libraries) == witness.libraries;
+    });
+  }
 };
 
 Engine::Engine(const Project& project, const RunOptions& options)
     : options_(options),
       firstKey_(firstEnvironmentKey(project.targets)),
       environments_(project.settings, options.offline),
-      scheduler_(options),
-      witnesses_(witnessTargets()) {}
+      scheduler_(options) {}
 
 Expected<std::unique_ptr<Engine>> Engine::create(const Project& project, const RunOptions& options) {
   std::unique_ptr<Engine> engine(new Engine(project, options));
@@ -61,7 +71,11 @@ Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<con
                                                   Preview preview) {
   std::vector<UnitResult> results;
   for (const Unit* unit : units) results.push_back({unit});
-  Workload workload = open(project, results, purpose);
+  fetchLibraries(units, options_.offline);
+  Workload workload;
+  const auto open = [&](size_t index) { return openUnit(project, results[index], purpose, workload); };
+  if (Error error = forEachByLibraries(units, project.files, open)) return error;
+  joinSiblings(workload);
   std::set<std::string> headers;
   for (const UnitWork& work : workload)
     headers.insert(work.subject->toolkitHeaders.begin(), work.subject->toolkitHeaders.end());
@@ -69,7 +83,7 @@ Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<con
     first_ = &llvm::cantFail(environments_.get(firstKey_));
     return analyse(project, units, purpose, preview);
   }
-  if (Error error = runFirstJobs(project, workload, purpose)) return error;
+  if (Error error = runFirstJobs(project, workload, purpose, preview)) return error;
   if (!options_.quick) {
     if (preview && environments_.mustDownload(keysDueIn(workload))) preview(firstResultsOf(workload));
     if (Error error = runCohorts(project, workload, purpose)) return error;
@@ -101,36 +115,64 @@ std::vector<UnitResult> Engine::firstResultsOf(const Workload& workload) {
   return results;
 }
 
-Engine::Workload Engine::open(Project& project, llvm::MutableArrayRef<UnitResult> results, Purpose purpose) const {
-  Workload workload;
-  for (UnitResult& result : results) {
-    const Unit& unit = *result.unit;
-    auto traced = traceUnit(project, unit, first_->headers);
-    if (!traced) {
-      result.analysis.unanalyzed.push_back({unit.command.file, toString(traced.takeError()), unit.targets});
-      result.hasFailed = true;
-      continue;
-    }
-    if (purpose == Purpose::Check) result.skipped = reasonToSkip(unit, *(*traced)->trace, options_);
-    if (result.skipped == Explainer::NoGpuCode) continue;
-    UnitWork& work = workload.emplace_back(result, subjectOf(unit, project.targets, **traced, *first_));
-    work.first = firstJob(*work.subject, *first_, options_);
-    result.files = work.subject->files;
-  }
-  return workload;
+Expected<const Environment&> Engine::firstEnvironmentOf(const Unit& unit, ArrayRef<Target> targets) {
+  if (unit.command.libraries.empty()) return *first_;
+  std::vector<Target> own;
+  for (const size_t index : unit.targets) own.push_back(targets[index]);
+  const EnvironmentKey key = firstEnvironmentKey(own);
+  environments_.fetch({key});
+  return environments_.get(key);
 }
 
-Error Engine::runFirstJobs(Project& project, Workload& workload, Purpose purpose) {
-  std::vector<Job*> jobs;
+Error Engine::openUnit(Project& project, UnitResult& result, Purpose purpose, Workload& workload) {
+  const Unit& unit = *result.unit;
+  auto environment = firstEnvironmentOf(unit, project.targets);
+  if (!environment) return environment.takeError();
+  auto traced = traceUnit(project, unit, environment->headers);
+  if (!traced) {
+    result.analysis.unanalyzed.push_back({unit.command.file, toString(traced.takeError()), unit.targets});
+    result.hasFailed = true;
+    return Error::success();
+  }
+  if (purpose == Purpose::Check) result.skipped = reasonToSkip(unit, *(*traced)->trace, options_);
+  if (result.skipped == Explainer::NoGpuCode) return Error::success();
+  UnitWork& work = workload.emplace_back(result, subjectOf(unit, project.targets, **traced, *environment));
+  work.first = firstJob(*work.subject, *environment, options_);
+  result.files = work.subject->files;
+  return Error::success();
+}
+
+void Engine::joinSiblings(Workload& workload) {
+  llvm::StringMap<std::vector<UnitWork*>> byFile;
+  for (UnitWork& work : workload) {
+    const CompileCommand& command = work.result.unit->command;
+    for (UnitWork* other : byFile[command.file]) {
+      if (other->result.unit->command.libraries == command.libraries) continue;
+      other->siblings.push_back(&work);
+      work.siblings.push_back(other);
+    }
+    byFile[command.file].push_back(&work);
+  }
+}
+
+Error Engine::runFirstJobs(Project& project, Workload& workload, Purpose purpose, Preview preview) {
+  // Each version of a library is read anew, so the newest goes first, and what it shows is told at once.
+  std::vector<Job*> newest;
+  std::vector<Job*> others;
   std::vector<Job> sharers;
   for (UnitWork& work : workload) {
+    const auto isNewer = [&](const UnitWork* other) {
+      return partsOf(other->result.unit->command.libraries) > partsOf(work.result.unit->command.libraries);
+    };
     if (work.result.skipped) {
       sharers.push_back(work.first);
     } else {
-      jobs.push_back(&work.first);
+      (llvm::any_of(work.siblings, isNewer) ? others : newest).push_back(&work.first);
     }
   }
-  if (Error error = scheduler_.run(project.files, jobs, purpose, "checking", sharers)) return error;
+  if (Error error = scheduler_.run(project.files, newest, purpose, "checking", sharers)) return error;
+  if (preview && scheduler_.mustParse(others, purpose)) preview(firstResultsOf(workload));
+  if (Error error = scheduler_.run(project.files, others, purpose, "checking each version")) return error;
   for (UnitWork& work : workload) {
     if (!work.isLive()) continue;
     work.left = cohortsOf(*work.subject);
@@ -151,34 +193,59 @@ Error Engine::runCohorts(Project& project, Workload& workload, Purpose purpose) 
   return scheduler_.run(project.files, jobs, purpose, "checking in each environment");
 }
 
+ErrorJudge Engine::judgeOf(const UnitWork& work) {
+  ErrorJudge judge(work.first, work.further);
+  for (const UnitWork* sibling : work.siblings) {
+    if (!sibling->isLive()) continue;
+    std::vector<const Job*> jobs = {&sibling->first};
+    llvm::append_range(jobs, llvm::make_pointer_range(sibling->further));
+    judge.addWitness(sibling->subject->targets[sibling->subject->unit.targets.first()].name, jobs);
+  }
+  for (const Witness& witness : work.witnesses) {
+    const Target& target = witness.targets.front();
+    std::vector<const Job*> jobs;
+    for (const Job& job : witness.jobs) {
+      if (job.environment->release == target.cuda) jobs.push_back(&job);
+    }
+    judge.addWitness(target.name, jobs);
+  }
+  return judge;
+}
+
+Error Engine::addWitness(Project& project, UnitWork& work, Target target) {
+  const EnvironmentKey key = environmentKeyOf(target);
+  Witness& witness =
+      work.witnesses.emplace_back(std::vector{std::move(target)}, Unit{work.subject->unit.command, TargetSet::of(0)});
+  for (auto [library, part] : llvm::zip(witness.unit.command.libraries, witness.targets.front().libraries))
+    library = supply(part, project.settings.libraries);
+  fetchLibraries({&witness.unit}, options_.offline);
+  environments_.fetch({key});
+  const Environment& environment = *work.first.environment;
+  auto traced = traceUnit(project.files, witness.unit, witness.targets, environment.headers);
+  // Code for targets that the user did not ask about need not be sound.
+  if (llvm::errorToBool(traced.takeError())) return Error::success();
+  witness.subject = subjectOf(witness.unit, witness.targets, **traced, environment);
+  if (witness.unit.command.libraries == work.subject->unit.command.libraries)
+    return jobsFor(*witness.subject, cohortsOf(*witness.subject), environments_, nullptr).moveInto(witness.jobs);
+  auto own = environments_.get(key);
+  if (own) witness.jobs = {firstJob(*witness.subject, *own, options_)};
+  return own.takeError();
+}
+
 Error Engine::runWitnesses(Project& project, Workload& workload, Purpose purpose) {
   std::vector<Job*> jobs;
   for (UnitWork& work : workload) {
-    if (!work.isLive() || !ErrorJudge(work.first, work.further).lacksWitness()) continue;
-    work.witnessUnit = {work.subject->unit.command};
-    std::set<EnvironmentKey> keys;
-    for (const auto [index, witness] : llvm::enumerate(witnesses_)) {
-      const EnvironmentKey key = environmentKeyOf(witness);
-      const auto isThere = [&](const Job& job) {
-        return EnvironmentKey{job.environment->release, job.environment->standardLibrary} == key;
-      };
-      if (llvm::any_of(work.further, isThere)) continue;
-      work.witnessUnit.targets.insert(index);
-      keys.insert(key);
+    if (!work.isLive()) continue;
+    const Unit& unit = work.subject->unit;
+    std::set<OpenError::Party> parties = judgeOf(work).partiesWithoutWitness();
+    std::vector<Target> targets;
+    if (parties.erase(OpenError::Party::Part) > 0) targets = witnessesOfLibraries(unit, project);
+    if (!parties.empty()) llvm::append_range(targets, witnessesOfToolkit(unit));
+    for (const Target& target : targets) {
+      if (work.hasParsed(target)) continue;
+      if (Error error = addWitness(project, work, target)) return error;
+      llvm::append_range(jobs, llvm::make_pointer_range(work.witnesses.back().jobs));
     }
-    if (keys.empty()) continue;
-    environments_.fetch(keys);
-    auto traced = traceUnit(project.files, work.witnessUnit, witnesses_, first_->headers);
-    if (!traced) {
-      // Code for releases that the user did not ask about need not be sound.
-      llvm::consumeError(traced.takeError());
-      continue;
-    }
-    work.witnessSubject = subjectOf(work.witnessUnit, witnesses_, **traced, *first_);
-    const Subject& subject = *work.witnessSubject;
-    if (Error error = jobsFor(subject, cohortsOf(subject), environments_, nullptr).moveInto(work.witnessJobs))
-      return error;
-    llvm::append_range(jobs, llvm::make_pointer_range(work.witnessJobs));
   }
   return scheduler_.run(project.files, jobs, purpose, "comparing with other releases");
 }
@@ -186,21 +253,15 @@ Error Engine::runWitnesses(Project& project, Workload& workload, Purpose purpose
 void Engine::close(UnitWork& work) const {
   UnitResult& result = work.result;
   if (result.skipped) return;
-  ErrorJudge judge(work.first, work.further);
-  for (const size_t index : work.witnessUnit.targets) {
-    std::vector<const Job*> jobs;
-    for (const Job& job : work.witnessJobs) {
-      if (job.targets().contains(index) && job.environment->release == witnesses_[index].cuda) jobs.push_back(&job);
-    }
-    judge.addWitness(witnesses_[index].name, jobs);
-  }
-  result.analysis = std::move(judge).finish();
+  result.analysis = judgeOf(work).finish();
   result.hasFailed = work.first.hasFailed;
-  result.environments = {first_};
+  result.environments = {work.first.environment};
   for (const Job& job : work.further) appendUnique(result.environments, job.environment);
   if (!options_.quick && !result.hasFailed && !work.subject->lacksToolkitHeader)
     result.judgedByHeaders = targetsJudgedByHeaders(*work.subject, work.first.analysis.kinship, result.environments);
-  for (const Job& job : work.witnessJobs) appendUnique(result.environments, job.environment);
+  for (const Witness& witness : work.witnesses) {
+    for (const Job& job : witness.jobs) appendUnique(result.environments, job.environment);
+  }
 }
 
 }  // namespace cuvet

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/environments.h"
+#include "engine/error_judge.h"
 #include "engine/scheduler.h"
 
 namespace cuvet {
@@ -25,7 +26,7 @@ class Engine {
   /// `options` must outlive it.
   static Expected<std::unique_ptr<Engine>> create(const Project& project, const RunOptions& options);
 
-  /// Is given what the first environment showed, if others have yet to be downloaded.
+  /// Is given what the first environment showed, if others have yet to be downloaded or will take long.
   using Preview = llvm::function_ref<void(std::vector<UnitResult>)>;
 
   /// The units' own ledgers, in order, before any policy, suppression or baseline.
@@ -39,6 +40,7 @@ class Engine {
 
  private:
   struct UnitWork;
+  struct Witness;
   using Workload = std::deque<UnitWork>;
 
   Engine(const Project& project, const RunOptions& options);
@@ -46,10 +48,14 @@ class Engine {
   static std::set<EnvironmentKey> keysDueIn(const Workload& workload);
   static std::vector<UnitResult> firstResultsOf(const Workload& workload);
 
-  Workload open(Project& project, llvm::MutableArrayRef<UnitResult> results, Purpose purpose) const;
-  Error runFirstJobs(Project& project, Workload& workload, Purpose purpose);
+  Expected<const Environment&> firstEnvironmentOf(const Unit& unit, ArrayRef<Target> targets);
+  Error openUnit(Project& project, UnitResult& result, Purpose purpose, Workload& workload);
+  static void joinSiblings(Workload& workload);
+  Error runFirstJobs(Project& project, Workload& workload, Purpose purpose, Preview preview);
   Error runCohorts(Project& project, Workload& workload, Purpose purpose);
   Error runWitnesses(Project& project, Workload& workload, Purpose purpose);
+  Error addWitness(Project& project, UnitWork& work, Target target);
+  static ErrorJudge judgeOf(const UnitWork& work);
   void close(UnitWork& work) const;
 
   const RunOptions& options_;
@@ -57,9 +63,6 @@ class Engine {
   Environments environments_;
   const Environment* first_ = nullptr;
   Scheduler scheduler_;
-  /// Extra targets to compare with when all of the user's have the same error. If one of these is free of it, the error
-  /// is real and not the parser's doing.
-  std::vector<Target> witnesses_;
 };
 
 }  // namespace cuvet

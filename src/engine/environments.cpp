@@ -6,8 +6,6 @@
 #include "guards/passes.h"
 #include "parse/dialect.h"
 #include "support/files.h"
-#include "support/progress.h"
-#include "support/workers.h"
 #include "toolchains/discover.h"
 #include "toolchains/packages.h"
 
@@ -18,7 +16,6 @@ using Kind = HeaderSet::Kind;
 
 /// From libstdc++ 13 on, the headers include far fewer of each other, and code that forgot one derails the parse.
 constexpr int kLenientGcc = 12;
-constexpr WorkerLimits kDownloadLimits{.jobs = 4, .seconds = 3600};
 
 /// How poorly `release` stands in for `wanted`. The same major version counts most, and then nearness.
 std::pair<int, int> distance(Version release, Version wanted) {
@@ -49,8 +46,6 @@ const Toolchain* nearestToolkit(ArrayRef<Toolchain> toolkits, Version wanted) {
   }
   return best;
 }
-
-std::string nameOf(const HeaderSet* set) { return fmt("{0} {1}", set->name, set->version); }
 
 void addSet(const HeaderSet& set, Strings& folders, Environment& environment) {
   llvm::append_range(folders, set.includeFolders());
@@ -131,12 +126,12 @@ EnvironmentKey firstEnvironmentKey(ArrayRef<Target> targets) {
 }
 
 Environments::Environments(const Settings& settings, bool offline)
-    : offline_(offline), localToolkits_(discoverToolchains(ToolchainKind::Cuda, settings.toolchains)) {}
+    : fetcher_(offline), localToolkits_(discoverToolchains(ToolchainKind::Cuda, settings.toolchains)) {}
 
-void Environments::fetch(const std::set<EnvironmentKey>& keys) { fetchSets(setsOf(keys)); }
+void Environments::fetch(const std::set<EnvironmentKey>& keys) { fetcher_.fetch(setsOf(keys)); }
 
 bool Environments::mustDownload(const std::set<EnvironmentKey>& keys) const {
-  return !offline_ && !missingAmong(setsOf(keys)).empty();
+  return fetcher_.mustDownload(setsOf(keys));
 }
 
 bool Environments::fetchLibrariesFor(const std::set<std::string>& headers) {
@@ -150,44 +145,9 @@ bool Environments::fetchLibrariesFor(const std::set<std::string>& headers) {
   for (const HeaderSet& set : pinnedSets(Kind::Library)) {
     if (names.contains(set.name)) sets.push_back(&set);
   }
-  const bool hasGained = fetchSets(sets);
+  const bool hasGained = fetcher_.fetch(sets);
   if (hasGained) byKey_.clear();
   return hasGained;
-}
-
-std::vector<const HeaderSet*> Environments::missingAmong(ArrayRef<const HeaderSet*> sets) const {
-  std::vector<const HeaderSet*> missing;
-  llvm::copy_if(sets, std::back_inserter(missing),
-                [&](const HeaderSet* set) { return !llvm::is_contained(lacking_, set) && !set->isFetched(); });
-  return missing;
-}
-
-bool Environments::fetchSets(ArrayRef<const HeaderSet*> sets) {
-  const std::vector<const HeaderSet*> missing = missingAmong(sets);
-  if (offline_ || missing.empty()) {
-    llvm::append_range(lacking_, missing);
-    return false;
-  }
-  notify(
-      fmt("fetching the headers of {0}; this needs the network once", joinProse(llvm::map_to_vector(missing, nameOf))));
-  Progress progress("fetching headers", missing.size());
-  std::vector<std::string> failures(missing.size());
-  runWorkers(
-      missing.size(), kDownloadLimits,
-      [&](size_t index) -> Expected<std::string> {
-        if (Error error = fetchHeaderSet(*missing[index])) return error;
-        return "fetched";
-      },
-      [&](size_t index, Expected<std::string> outcome) {
-        progress.advance(nameOf(missing[index]));
-        if (!outcome) failures[index] = toString(outcome.takeError());
-      });
-  for (const auto [set, reason] : llvm::zip(missing, failures)) {
-    if (reason.empty()) continue;
-    lacking_.push_back(set);
-    if (firstFailure_.empty()) firstFailure_ = splitOn(reason, '\n').back().trim().str();
-  }
-  return llvm::any_of(failures, std::mem_fn(&std::string::empty));
 }
 
 Error Environments::addToolkit(Version release, Environment& environment) const {
@@ -206,7 +166,8 @@ Error Environments::addToolkit(Version release, Environment& environment) const 
   }
   if (local == nullptr) {
     return failure("this machine has no CUDA headers from {0} on, and {1}", cudaFacts().releases().front().str(),
-                   offline_ ? "--offline forbids fetching them" : "they could not be fetched: " + firstFailure_);
+                   fetcher_.isOffline() ? "--offline forbids fetching them"
+                                        : "they could not be fetched: " + fetcher_.firstFailure());
   }
   environment.release = local->version;
   environment.libraryRelease = local->version;
@@ -260,10 +221,9 @@ Expected<const Environment&> Environments::get(EnvironmentKey key) {
 }
 
 Strings Environments::remarks() const {
-  if (lacking_.empty()) return {};
-  return {fmt("the headers of {0} {1}; the nearest on this machine and the facts stood in",
-              joinProse(llvm::map_to_vector(lacking_, nameOf)),
-              offline_ ? "were not fetched, because of --offline" : fmt("could not be fetched ({0})", firstFailure_))};
+  const std::string shortfall = fetcher_.shortfall();
+  if (shortfall.empty()) return {};
+  return {shortfall + "; the nearest on this machine and the facts stood in"};
 }
 
 }  // namespace cuvet

@@ -6,7 +6,7 @@
 
 #include "parse/environment.h"
 #include "project/settings.h"
-#include "toolchains/header_sets.h"
+#include "toolchains/header_fetcher.h"
 #include "toolchains/toolchain.h"
 
 namespace cuvet {
@@ -51,18 +51,13 @@ class Environments {
   Strings remarks() const;
 
  private:
-  std::vector<const HeaderSet*> missingAmong(ArrayRef<const HeaderSet*> sets) const;
-  bool fetchSets(ArrayRef<const HeaderSet*> sets);
   Error addToolkit(Version release, Environment& environment) const;
   Error addStandardLibrary(StandardLibrary wanted, Environment& environment) const;
 
-  bool offline_;
+  HeaderFetcher fetcher_;
   std::vector<Toolchain> localToolkits_;
   std::deque<Environment> made_;
   std::map<EnvironmentKey, const Environment*> byKey_;
-  /// The sets that were wanted and are not here, and why the first of them is not.
-  std::vector<const HeaderSet*> lacking_;
-  std::string firstFailure_;
 };
 
 }  // namespace cuvet

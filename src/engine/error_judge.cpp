@@ -148,16 +148,21 @@ TargetSet ErrorJudge::targetsProvenBy(const ComparedError& seen) const {
   const auto& [error, job] = seen;
   if (!error.finding) return {};
   const CompileCommand& command = subject_.unit.command;
+  const auto isShownOn = [&](const TargetSet& targets) {
+    return llvm::any_of(errors_, [&](const ComparedError& other) {
+      return other.error.entry.targets.intersects(targets) && lineOf(other.error) == lineOf(error);
+    });
+  };
+  // All of a unit's targets have the same libraries, but those are configured for Linux.
+  if (error.party == Party::Part)
+    return isShownOn(native_) || !subject_.hasTargetedArms ? error.entry.targets : TargetSet();
   TargetSet proven = error.entry.targets & subject_.targetsWhere([&](const Target& target) {
     if (target.cuda != job->environment->release || target.compiler == Compiler::Dpcpp) return false;
     return error.party != Party::Library || hasStandardLibraryOf(*job->environment, target, command);
   });
   // An arm for Windows, Arm or Clang may well use what only that system or compiler has.
   const TargetSet plain = native_ & subject_.targetsWhere([](const Target& target) { return target.isNvcc(); });
-  const auto isShownOnPlain = [&](const ComparedError& other) {
-    return other.error.entry.targets.intersects(plain) && lineOf(other.error) == lineOf(error);
-  };
-  if (error.party == Party::Nobody && llvm::none_of(errors_, isShownOnPlain)) return {};
+  if (error.party == Party::Nobody && !isShownOn(plain)) return {};
   return proven;
 }
 
@@ -173,11 +178,14 @@ const ErrorJudge::Witness* ErrorJudge::witnessAgainst(const ComparedError& seen)
   return found == witnesses_.end() ? nullptr : &*found;
 }
 
-bool ErrorJudge::lacksWitness() const {
-  return llvm::any_of(errors_, [&](const ComparedError& seen) {
+std::set<Party> ErrorJudge::partiesWithoutWitness() const {
+  std::set<Party> parties;
+  for (const ComparedError& seen : errors_) {
     const bool mayDiffer = seen.error.party != Party::Nobody || subject_.hasTargetedArms;
-    return mayDiffer && witnessAgainst(seen) == nullptr && !targetsProvenBy(seen).empty();
-  });
+    if (mayDiffer && witnessAgainst(seen) == nullptr && !targetsProvenBy(seen).empty())
+      parties.insert(seen.error.party);
+  }
+  return parties;
 }
 
 /// A rule that reports an error at the very token has named that fault.

@@ -16,8 +16,8 @@ class ErrorJudge {
 
   /// Whether the targets differ in their errors, so that none can speak for another.
   bool targetsDisagree() const;
-  /// Whether all targets share an error, so that only a further target could show that it is real.
-  bool lacksWitness() const;
+  /// Who has a part in the errors that all targets share, and that only a further target could show to be real.
+  std::set<OpenError::Party> partiesWithoutWitness() const;
   /// Adds a target that the user did not ask for, with all of its parses.
   void addWitness(std::string name, ArrayRef<const Job*> jobs);
 

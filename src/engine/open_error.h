@@ -10,6 +10,8 @@ struct OpenError {
   enum class Party : uint8_t {
     Nobody,
     Toolkit,
+    /// A library that is a part of the target.
+    Part,
     /// The standard library, or another of the project's dependencies.
     Library,
   };

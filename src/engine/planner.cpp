@@ -1,5 +1,6 @@
 #include "engine/planner.h"
 
+#include "facts/libraries.h"
 #include "facts/limits.h"
 
 namespace cuvet {
@@ -15,6 +16,32 @@ size_t oldestDevicePass(const Passes& passes, const PassSet& members) {
   return oldest;
 }
 
+/// An environment that stands in for another may not have the pass's architecture.
+Arch archIn(const Environment& environment, const Pass& pass) {
+  return std::max(pass.arch.value_or(Arch()), limitsOf(environment.release).archs.front());
+}
+
+bool suitsLibraries(const Subject& subject, Version release) {
+  return llvm::all_of(subject.unit.command.libraries,
+                      [&](const SuppliedLibrary& library) { return isKnownToSuit(library.part, release); });
+}
+
+/// Whether a parse with the headers of one release speaks for another.
+bool areAlike(const Subject& subject, const Kinship& kinship, Version parsed, Version other) {
+  return kinship.haveAlikeToolkits(parsed, other) && (parsed == other || suitsLibraries(subject, other));
+}
+
+/// Whether the cohort is a released pair with whatever host compiler suits it. A parse of torch costs as much as twenty
+/// others, and its versions go with old and new standard libraries anyway.
+bool takesAnyStandardLibrary(const Subject& subject, const Cohort& cohort) {
+  const auto isPair = [&](const SuppliedLibrary& library) { return isReleasedPair(library.part, cohort.key.release); };
+  const auto namesGcc = [&](size_t index) {
+    return subject.targets[index].hostVersionNamed && !subject.targets[index].windows;
+  };
+  return llvm::any_of(subject.unit.command.libraries, isPair) && !cohort.key.standardLibrary.isLibcxx &&
+         llvm::none_of(cohort.targets, namesGcc);
+}
+
 /// The targets that have no environment of their own, such as HIP, and whose code the first analysis could not read in
 /// full because its headers lack a name.
 TargetSet derailedTargetsWithoutEnvironment(const Job& first) {
@@ -26,13 +53,13 @@ TargetSet derailedTargetsWithoutEnvironment(const Job& first) {
 }
 
 /// The oldest and the newest libstdc++, since the facts speak for those between them, and every libc++.
-std::set<const Cohort*> cohortsForStandardLibraries(ArrayRef<Cohort> cohorts) {
+std::set<const Cohort*> cohortsForStandardLibraries(const Subject& subject, ArrayRef<Cohort> cohorts) {
   std::map<StandardLibrary, const Cohort*> withLibcxx;
   std::vector<const Cohort*> withLibstdcxx;
   for (const Cohort& cohort : cohorts) {
     if (cohort.key.standardLibrary.isLibcxx) {
       withLibcxx[cohort.key.standardLibrary] = &cohort;
-    } else {
+    } else if (!takesAnyStandardLibrary(subject, cohort)) {
       withLibstdcxx.push_back(&cohort);
     }
   }
@@ -56,8 +83,7 @@ class JobList {
 
   void add(const Environment& environment, int standard, const TargetSet& targets) {
     const Job pattern{&subject_, &environment, subject_.standardIn(environment.release, standard)};
-    const bool hasHostParse =
-        first_ != nullptr && first_->environment == &environment && first_->standard == pattern.standard;
+    const bool hasHostParse = isLikeFirst(pattern);
     const PassSet scope = passes_.where([&](const Pass& pass) { return targets.contains(pass.targetIndex); });
     const PassSet bystanders = isThorough_ ? PassSet() : bystandersAmong(scope);
     for (const PassSet& kin : subject_.classes) {
@@ -74,6 +100,11 @@ class JobList {
   std::vector<Job> jobs;
 
  private:
+  bool isLikeFirst(const Job& job) const {
+    return first_ != nullptr && first_->environment == job.environment && first_->standard == job.standard &&
+           first_->arch == job.arch;
+  }
+
   /// The passes that need no further parse of their own. The first analysis has read their code, and a further parse
   /// only tests the libraries. Windows would get Linux's libraries anyway, and a device pass reads the host code too.
   PassSet bystandersAmong(const PassSet& scope) const {
@@ -90,10 +121,10 @@ class JobList {
 
   void addDeviceJob(Job job, const PassSet& members, const PassSet& bystanders) {
     const size_t pass = oldestDevicePass(passes_, members & passes_.device);
-    // An environment that stands in for another may not have the architecture.
-    job.arch = std::max(passes_[pass].arch.value_or(Arch()), limitsOf(job.environment->release).archs.front());
+
+    job.arch = archIn(*job.environment, passes_[pass]);
     job.assignment = {.members = members, .pass = pass, .bystanders = bystanders};
-    push(std::move(job));
+    if (!isLikeFirst(job)) push(std::move(job));
   }
 
   void addHostJob(Job job, const PassSet& members, const PassSet& bystanders) {
@@ -135,21 +166,25 @@ std::vector<Cohort> cohortsOf(const Subject& subject) {
 
 std::vector<Cohort> takeNeededCohorts(std::vector<Cohort>& cohorts, const Job& first) {
   if (cohorts.empty()) return {};
+  const Subject& subject = *first.subject;
+  // Its own libraries cannot account for these errors, so each release must.
+  if (!subject.unit.command.libraries.empty() && needsEveryParse(first)) return std::exchange(cohorts, {});
   const Kinship& kinship = first.analysis.kinship;
   const auto byStandard = [](const Cohort& a, const Cohort& b) { return a.standard < b.standard; };
-  std::set<const Cohort*> chosen = cohortsForStandardLibraries(cohorts);
+  std::set<const Cohort*> chosen = cohortsForStandardLibraries(subject, cohorts);
   // The newest release is the likeliest to have the name that the first environment lacked.
   if (const TargetSet derailed = derailedTargetsWithoutEnvironment(first); !derailed.empty()) {
     cohorts.back().targets |= derailed;
     chosen.insert(&cohorts.back());
   }
-  if (const Cohort& oldest = *llvm::min_element(cohorts, byStandard); oldest.standard < first.standard)
+  if (const Cohort& oldest = *llvm::min_element(cohorts, byStandard);
+      std::max(oldest.standard, subject.leastStandard) < first.standard)
     chosen.insert(&oldest);
   // The newest libstdc++ of a release goes first, since that is what its default targets have.
   for (const Cohort& cohort : llvm::reverse(cohorts)) {
-    const auto isAlike = [&](Version release) { return kinship.haveAlikeToolkits(release, cohort.key.release); };
-    // The first analysis has not seen the device branches of the libraries.
-    const bool isCoveredByFirst = !kinship.usesTemplates() && isAlike(first.environment->release);
+    const auto isAlike = [&](Version release) { return areAlike(subject, kinship, release, cohort.key.release); };
+    // As a host pass, the first analysis has not seen the device branches of the libraries.
+    const bool isCoveredByFirst = (!kinship.usesTemplates() || first.arch) && isAlike(first.environment->release);
     if (!isCoveredByFirst && llvm::none_of(chosen, [&](const Cohort* other) { return isAlike(other->key.release); }))
       chosen.insert(&cohort);
   }
@@ -167,6 +202,7 @@ bool needsEveryParse(const Job& first) {
       const Target& target = first.subject->targets[index];
       return target.cuda && !target.windows;
     };
+    if (error.party == OpenError::Party::Part) return false;
     return error.party == OpenError::Party::Toolkit || llvm::any_of(error.entry.targets, isOnLinux);
   });
 }
@@ -175,10 +211,15 @@ Job firstJob(const Subject& subject, const Environment& environment, const RunOp
   int standard = 0;
   for (const size_t index : subject.unit.targets)
     standard = std::max(standard, standardOf(subject.unit.command, subject.targets[index]));
-  return {.subject = &subject,
+  Job job{.subject = &subject,
           .environment = &environment,
           .standard = subject.standardIn(environment.release, standard),
           .assignment = {.parsesEveryClass = !options.quick, .detail = options.detail}};
+  // A large library is read once, as the device pass sees it, since that pass reads the host's code too.
+  const Passes& passes = subject.passes;
+  if (!subject.unit.command.libraries.empty() && !passes.device.empty())
+    job.arch = archIn(environment, passes[oldestDevicePass(passes, passes.device)]);
+  return job;
 }
 
 Expected<std::vector<Job>> jobsFor(const Subject& subject, ArrayRef<Cohort> cohorts, Environments& environments,
@@ -201,7 +242,7 @@ TargetSet targetsJudgedByHeaders(const Subject& subject, const Kinship& kinship,
   return subject.targetsWhere([&](const Target& target) {
     if (!target.cuda || target.windows || target.compiler == Compiler::Dpcpp) return false;
     return llvm::any_of(environments, [&](const Environment* environment) {
-      return kinship.haveAlikeToolkits(*target.cuda, environment->release) &&
+      return areAlike(subject, kinship, environment->release, *target.cuda) &&
              kinship.haveAlikeLibraries(*target.cuda, environment->libraryRelease);
     });
   });

@@ -12,6 +12,9 @@ namespace cuvet {
 //  - those of the oldest and the newest libstdc++, of each libc++, and of the oldest standard, among its targets.
 //
 // Should these not agree, every target is parsed in its own environment.
+//
+// Targets with other libraries have other units. Such a unit is first read in an environment of its own, and each
+// release that its libraries are not known to suit gets a parse.
 
 /// Targets that read the same headers in the same way.
 struct Cohort {

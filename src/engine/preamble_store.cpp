@@ -9,7 +9,9 @@ namespace json = llvm::json;
 std::string PreambleStore::join(const Preamble& preamble, StringRef environment) {
   std::string key = environment.str() + sharingKey(preamble);
   Group& group = groups_.try_emplace(key, Group{preamble}).first->second;
-  if (!group.isClosed) group.preamble.headers.insert(preamble.headers.begin(), preamble.headers.end());
+  if (group.isClosed) return key;
+  group.preamble.headers.insert(preamble.headers.begin(), preamble.headers.end());
+  group.preamble.inputs.insert(preamble.inputs.begin(), preamble.inputs.end());
   return key;
 }
 
@@ -39,11 +41,13 @@ Error PreambleStore::prepare(WorkerLimits limits) {
       if (!folder) return folder.takeError();
       scratch_.emplace(std::move(*folder));
     }
-    const std::string key = sharing + llvm::join(group.preamble.headers, "\n");
+    const std::string key =
+        sharing + llvm::join(group.preamble.headers, "\n") + llvm::join(group.preamble.inputs, "\n");
     const std::string path = cache_.enabled() ? cache_.pathFor("preamble " + key) : *scratch_ / digest(key);
     const auto record = cache_.get(key);
-    // Building one costs about as much as two parses.
-    if ((!record || !adopt(group, *record, path)) && group.parses > 2) missing.push_back({&group, key, path});
+    // Building one costs about as much as two parses, or little more than one that is nearly all a large library's.
+    const size_t breakEven = group.preamble.dialect.libraryFolders.empty() ? 2 : 1;
+    if ((!record || !adopt(group, *record, path)) && group.parses > breakEven) missing.push_back({&group, key, path});
   }
   Progress progress("reading the toolkit's headers", missing.size());
   runWorkers(

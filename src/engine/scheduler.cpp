@@ -72,6 +72,10 @@ Error Scheduler::run(SourceFiles& files, ArrayRef<Job*> jobs, Purpose purpose, S
   return Error::success();
 }
 
+bool Scheduler::mustParse(ArrayRef<Job*> jobs, Purpose purpose) const {
+  return llvm::any_of(jobs, [&](const Job* job) { return !recall(keyOf(*job), *job, purpose); });
+}
+
 Dialect Scheduler::adapt(Dialect dialect, const Job& job) const {
   moveToEnvironment(dialect, *job.environment);
   dialect.standard = job.standard;
@@ -83,7 +87,8 @@ Dialect Scheduler::adapt(Dialect dialect, const Job& job) const {
 std::optional<std::string> Scheduler::share(const Job& job) {
   const std::optional<Preamble>& preamble = job.subject->preamble;
   if (!preamble) return std::nullopt;
-  return preambles_.join({adapt(preamble->dialect, job), preamble->headers}, job.environment->identity);
+  return preambles_.join({adapt(preamble->dialect, job), preamble->headers, preamble->inputs},
+                         job.environment->identity);
 }
 
 std::optional<Analysis> Scheduler::recall(const std::string& key, const Job& job, Purpose purpose) const {

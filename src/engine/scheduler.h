@@ -30,6 +30,8 @@ class Scheduler {
 
   /// `sharers` are not run, but count towards the shared headers, so that those are the same ones next time.
   Error run(SourceFiles& files, ArrayRef<Job*> jobs, Purpose purpose, StringRef label, ArrayRef<Job> sharers = {});
+  /// Whether the result of any of these is not known yet.
+  bool mustParse(ArrayRef<Job*> jobs, Purpose purpose) const;
 
  private:
   struct Task {

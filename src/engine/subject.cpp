@@ -1,6 +1,7 @@
 #include "engine/subject.h"
 
 #include "guards/classes.h"
+#include "guards/demands.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -10,7 +11,8 @@ std::string describeCommand(const CompileCommand& command) {
   std::string text =
       fmt("{0} {1} {2} {3} {4} {5} {6}", command.file, static_cast<int>(command.origin), command.usesNvcc,
           command.writtenOnWindows, static_cast<int>(command.language), command.standard, command.archKeyword);
-  text += "\n" + command.link;
+  text += fmt("\n{0} {1}", command.isBuiltByTorch, command.link);
+  for (const SuppliedLibrary& library : command.libraries) text += "\n" + library.part.str();
   for (const auto& define : command.defines)
     text += fmt("\n{0} {1} {2}", define.value.has_value(), define.name, define.value.value_or(""));
   for (const auto* options : {&command.options, &command.refusedOptions}) {
@@ -67,6 +69,7 @@ std::string describeInputs(const TracedUnit& traced) {
 
 int Subject::standardIn(Version release, int standard) const {
   if (dialect.standard == 0) return 0;
+  standard = std::max(standard, leastStandard);
   const auto isNeeded = [&](int candidate) {
     for (const Row& row : cudaFacts().rows("requirements", fmt("c++{0}", candidate))) {
       const ReleaseSet releases = row.releases & cudaFacts().around(release);
@@ -100,6 +103,8 @@ std::unique_ptr<Subject> subjectOf(const Unit& unit, ArrayRef<Target> targets, c
     subject->files.push_back(file.source);
     subject->hasTargetedArms |= llvm::is_contained(file.targeted, true);
   }
+  for (const StandardDemand& demand : standardsDemandedByDependencies(trace))
+    subject->leastStandard = std::max(subject->leastStandard, demand.standard);
   // Reasons name files as seen from the working folder.
   std::string identity = absolutePath(".") + "\n" + describeCommand(unit.command);
   for (const size_t index : unit.targets) identity += fmt("\n{0} {1}", index, targets[index].name);

@@ -22,6 +22,8 @@ struct Subject {
   /// Changes when anything does, but the environment, on which its analysis depends.
   std::string identity;
   bool hasTargetedArms = false;
+  /// The oldest standard that its dependencies accept; 0 if they do not object to the one that it has.
+  int leastStandard = 0;
   /// Whether it includes a header that the environment's release has, and that is not here.
   bool lacksToolkitHeader = false;
 

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "facts/replacements.h"
+#include "source/language.h"
 
 namespace cuvet {
 namespace {
@@ -52,13 +53,19 @@ Strings suggestionsFor(StringRef name) {
 
 }  // namespace
 
+std::string plainApiName(StringRef typed) {
+  typed = typed.trim(" <>\"`").split('(').first.split('<').first;
+  typed.consume_front("::");
+  std::string name = typed.str();
+  if (!typed.contains('/') && !cudaFacts().hasHeader(typed) && !isHeaderFile(typed))
+    RE2::GlobalReplace(&name, R"(\.|->)", "::");
+  return name;
+}
+
 ApiEntry lookUpApi(StringRef name) {
   const Family& facts = cudaFacts();
-  name = name.trim(" <>\"`").split('(').first.split('<').first;
-  name.consume_front("::");
-  ApiEntry entry{name.str(), facts.releasesWithHeader(name)};
-  if (entry.releases.empty() && !name.ends_with(".h") && !name.ends_with(".cuh"))
-    RE2::GlobalReplace(&entry.name, R"(\.|->)", "::");
+  ApiEntry entry{plainApiName(name)};
+  entry.releases = facts.releasesWithHeader(entry.name);
   const std::vector<Declaration>& declarations = facts.declarations(entry.name);
   for (const Declaration& declaration : declarations) {
     entry.releases |= declaration.releases;

@@ -21,7 +21,9 @@ struct ApiEntry {
   Strings suggestions;
 };
 
-/// Takes the name as people type it: with `()`, `<>` around a header, or `.` before a member.
+/// From the name as people type it: with `()`, `<>` around a header, or `.` before a member.
+std::string plainApiName(StringRef typed);
+
 ApiEntry lookUpApi(StringRef name);
 
 }  // namespace cuvet

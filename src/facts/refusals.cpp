@@ -42,12 +42,27 @@ std::optional<Refusal> refusalOfStandard(int standard, Version release) {
   return Refusal{"unsupported-standard", fmt("-std=c++{0:D2} needs CUDA {1}", standard, first->str())};
 }
 
+std::optional<Refusal> refusalOfOption(StringRef option, Version release) {
+  if (mayHaveOption(release, option)) return std::nullopt;
+  std::vector<Version> having;
+  llvm::copy_if(cudaFacts().releases(), std::back_inserter(having),
+                [&](Version one) { return mayHaveOption(one, option); });
+  return Refusal{"unsupported-flag",
+                 fmt("--{0} is only in CUDA {1}", option, describeVersions(having, knownReleases()))};
+}
+
 std::optional<Refusal> refusalOfLibrary(StringRef name, Version release) {
   static const toml::table kKnowledge = embeddedToml("knowledge/toolkit-libraries.toml");
-  for (const toml::table* library : tablesOf(kKnowledge, "removed")) {
-    const std::string since = textOf(*library, "since");
-    if (textOf(*library, "name") == name && release >= Version::parse(since))
-      return Refusal{textOf(*library, "rule"), fmt("the library {0} was removed in CUDA {1}", name, since)};
+  name.consume_back("_static");
+  for (const toml::table* library : tablesOf(kKnowledge, "changes")) {
+    if (textOf(*library, "name") != name) continue;
+    const std::string rule = (*library)["rule"].value_or("cuda-library-not-found");
+    if (const auto removed = Version::parse(textOf(*library, "removed")); removed && release >= removed)
+      return Refusal{rule, fmt("the library {0} was removed in CUDA {1}", name, removed->str()),
+                     textOf(*library, "help")};
+    if (const auto added = Version::parse(textOf(*library, "added")); added && release < added)
+      return Refusal{rule, fmt("the library {0} needs CUDA {1}", name, added->str()),
+                     "link it only from that release on, or require that release"};
   }
   return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #include "facts/target_names.h"
 
+#include "facts/libraries.h"
 #include "facts/limits.h"
 #include "facts/targets.h"
 
@@ -20,6 +21,79 @@ TargetSet where(ArrayRef<Target> targets, llvm::function_ref<bool(const Target&)
   return set;
 }
 
+using Alike = llvm::function_ref<bool(size_t, size_t)>;
+using NamedRun = std::pair<std::string, TargetSet>;
+
+/// The target's name between its compiler and the version of a library that ends it; empty if none does.
+StringRef stemOf(const Target& target) {
+  if (target.libraries.empty()) return {};
+  const LibraryPart& last = target.libraries.back();
+  const std::string version = last.version.str();
+  return tailOf(target).ends_with(last.name + "@" + version) ? tailOf(target).drop_back(version.size()) : "";
+}
+
+NamedRun nameLibraryRun(const TargetSet& run, ArrayRef<Target> targets) {
+  std::set<Version> compilers;
+  std::set<Version> libraries;
+  for (const size_t index : run) {
+    compilers.insert(targets[index].version);
+    libraries.insert(targets[index].libraries.back().version);
+  }
+  const auto range = [](const std::set<Version>& versions) {
+    return versions.begin()->str() + (versions.size() > 1 ? ".." + versions.rbegin()->str() : "");
+  };
+  const Target& first = targets[run.first()];
+  return {fmt("{0}@{1}{2}{3}", spelling(first.compiler), range(compilers), stemOf(first), range(libraries)), run};
+}
+
+/// Takes from `set` the runs of a library's versions: each with all the releases that go with it, or with one release.
+std::vector<NamedRun> takeLibraryRuns(TargetSet& set, ArrayRef<Target> targets, Alike alike, bool byRelease) {
+  std::map<std::tuple<Compiler, StringRef, Version>, std::map<Version, TargetSet>> lines;
+  for (const auto [index, target] : llvm::enumerate(targets)) {
+    if (!stemOf(target).empty())
+      lines[{target.compiler, stemOf(target), byRelease ? target.version : Version()}][target.libraries.back().version]
+          .insert(index);
+  }
+  std::vector<TargetSet> runs;
+  for (const auto& line : llvm::make_second_range(lines)) {
+    std::optional<Version> previous;
+    for (const auto& [version, block] : line) {
+      const auto isSkipped = [&](Version known) { return previous < known && known < version; };
+      const bool continuesRun =
+          previous && llvm::none_of(libraryVersions(targets[block.first()].libraries.back().name), isSkipped);
+      const bool isWhole = line.size() > 1 && block.isSubsetOf(set) &&
+                           llvm::all_of(block, [&](size_t index) { return alike(block.first(), index); });
+      if (isWhole && (!continuesRun || !alike(runs.back().first(), block.first()))) runs.emplace_back();
+      if (isWhole) runs.back() |= block;
+      previous = isWhole ? std::optional(version) : std::nullopt;
+    }
+  }
+  std::vector<NamedRun> named;
+  for (const TargetSet& run : runs) {
+    if (run.size() == 1) continue;
+    set -= run;
+    named.push_back(nameLibraryRun(run, targets));
+  }
+  return named;
+}
+
+/// "torch 2.6+", if the versions of one library tell these targets from the others.
+std::optional<std::string> describeByLibrary(const TargetSet& set, ArrayRef<Target> targets) {
+  for (const LibraryPart& part : targets[set.first()].libraries) {
+    std::vector<Version> versions;
+    for (const size_t index : set) {
+      if (const LibraryPart* own = targets[index].library(part.name)) versions.push_back(own->version);
+    }
+    const TargetSet same = where(targets, [&](const Target& target) {
+      const LibraryPart* own = target.library(part.name);
+      return own != nullptr && llvm::is_contained(versions, own->version);
+    });
+    if (same == set && !stemOf(targets[set.first()]).empty())
+      return part.name + " " + describeVersions(versions, libraryVersions(part.name));
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 StringRef tailOf(const Target& target) {
@@ -28,8 +102,11 @@ StringRef tailOf(const Target& target) {
 
 std::vector<std::pair<std::string, TargetSet>> targetRuns(const TargetSet& set, ArrayRef<Target> targets,
                                                           llvm::function_ref<bool(size_t, size_t)> alike) {
+  TargetSet rest = set;
+  std::vector<NamedRun> named = takeLibraryRuns(rest, targets, alike, /*byRelease=*/false);
+  llvm::append_range(named, takeLibraryRuns(rest, targets, alike, /*byRelease=*/true));
   std::vector<std::vector<size_t>> runs;
-  for (const size_t index : set) {
+  for (const size_t index : rest) {
     const auto run = llvm::find_if(runs, [&](const auto& members) {
       return continues(targets[members.back()], targets[index]) && alike(members.back(), index);
     });
@@ -39,7 +116,7 @@ std::vector<std::pair<std::string, TargetSet>> targetRuns(const TargetSet& set, 
       run->push_back(index);
     }
   }
-  std::vector<std::pair<std::string, TargetSet>> named;
+
   for (const std::vector<size_t>& run : runs) {
     const Target& first = targets[run.front()];
     named.emplace_back(run.size() == 1 ? first.name
@@ -48,12 +125,19 @@ std::vector<std::pair<std::string, TargetSet>> targetRuns(const TargetSet& set, 
                        TargetSet());
     for (const size_t index : run) named.back().second.insert(index);
   }
+  const auto order = [&](const NamedRun& run) {
+    const Target& first = targets[run.second.first()];
+    return stemOf(first).empty() ? std::tuple(0, StringRef(), Version(), run.second.first())
+                                 : std::tuple(1, stemOf(first), first.libraries.back().version, run.second.first());
+  };
+  std::ranges::stable_sort(named, {}, order);
   return named;
 }
 
 std::string describeTargets(const TargetSet& set, ArrayRef<Target> targets) {
   if (set.size() > 1) {
     if (set.size() == targets.size()) return "all targets";
+    if (auto byLibrary = describeByLibrary(set, targets)) return *byLibrary;
     std::vector<Version> releases;
     for (const size_t index : set) releases.push_back(targets[index].cuda.value_or(Version()));
     const TargetSet sameReleases =

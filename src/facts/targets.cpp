@@ -3,6 +3,7 @@
 #include <map>
 
 #include "facts/embedded_toml.h"
+#include "facts/libraries.h"
 #include "facts/limits.h"
 
 namespace cuvet {
@@ -28,7 +29,7 @@ Version newestWithin(StringRef part, const VersionRange& range) {
 }
 
 /// `parts` each have one version or none.
-Expected<Target> resolve(const TargetPattern& pattern, std::string name) {
+Expected<Target> resolve(const TargetPattern& pattern, std::string name, const OwnLibraries& own) {
   Target target{std::move(name), pattern.compiler()};
   const auto versionOf = [&](StringRef part) {
     return pattern.find(part) != nullptr ? pattern.find(part)->versions.first : std::nullopt;
@@ -62,41 +63,69 @@ Expected<Target> resolve(const TargetPattern& pattern, std::string name) {
     for (const StringRef arch : splitOn(sm->argument, ',')) target.archs.push_back(Arch::parse(arch).value_or(Arch()));
   }
   if (const auto* gfx = pattern.find("gfx")) target.gfx = "gfx" + gfx->argument;
+  for (const TargetPattern::Part& part : pattern.parts) {
+    if (!part.isLibrary) continue;
+    const Version suited = libraryVersionFor(part.name, target.cuda.value_or(Version()), own);
+    target.libraries.push_back({part.name, part.versions.first.value_or(suited)});
+  }
   return target;
 }
 
 /// `nvcc` and `nvcc@12` stand for several releases, as a range does.
 bool standsForSeveral(const TargetPattern::Part& part) {
   if (part.versions.isRange) return true;
-  return (part.name == "nvcc" && !part.versions.first) ||
-         (isOneOf(part.name, {"nvcc", "cuda"}) && part.versions.first && part.versions.first->parts == 1);
+  return (part.name == "nvcc" && !part.versions.first) || ((part.isLibrary || isOneOf(part.name, {"nvcc", "cuda"})) &&
+                                                           part.versions.first && part.versions.first->parts == 1);
 }
 
-Error expandFrom(TargetPattern pattern, size_t position, bool renamed, std::vector<Target>& targets) {
+bool rangesOverPairs(const TargetPattern& pattern) {
+  const TargetPattern::Part* cuda =
+      pattern.compiler() == Compiler::Nvcc ? &pattern.parts.front() : pattern.find("cuda");
+  const TargetPattern::Part* torch = pattern.find("torch");
+  return cuda != nullptr && torch != nullptr && standsForSeveral(*cuda) && standsForSeveral(*torch);
+}
+
+std::vector<Version> versionsOf(const TargetPattern::Part& part, const OwnLibraries& own) {
+  if (part.isLibrary) return libraryVersions(part.name, own);
+  return part.name == "nvcc" && !part.versions.first ? cudaFacts().releases() : knownVersions(part.name);
+}
+
+Error expandFrom(TargetPattern pattern, size_t position, bool renamed, const OwnLibraries& own,
+                 std::vector<Target>& targets) {
   if (position == pattern.parts.size()) {
     const auto spell = [](const TargetPattern::Part& part) {
       return part.argument.empty() ? part.name : part.name + "@" + part.argument;
     };
     if (targets.size() == kTargetLimit)
       return failure("'{0}' stands for more than {1} targets", pattern.text, kTargetLimit);
-    return resolve(pattern, renamed ? llvm::join(llvm::map_range(pattern.parts, spell), "+") : pattern.text)
+    return resolve(pattern, renamed ? llvm::join(llvm::map_range(pattern.parts, spell), "+") : pattern.text, own)
         .moveInto(targets.emplace_back());
   }
   const TargetPattern::Part part = pattern.parts[position];
-  if (!standsForSeveral(part)) return expandFrom(pattern, position + 1, renamed, targets);
-  const std::vector<Version>& known =
-      part.name == "nvcc" && !part.versions.first ? cudaFacts().releases() : knownVersions(part.name);
+  if (!standsForSeveral(part)) return expandFrom(pattern, position + 1, renamed, own, targets);
+  const std::vector<Version> known = versionsOf(part, own);
   std::vector<Version> versions;
   llvm::copy_if(known, std::back_inserter(versions), [&](Version version) { return part.versions.contains(version); });
   if (versions.empty()) {
     return failure("bad target '{0}': no known release is in {1}@{2}; cuvet knows {3} to {4}", pattern.text, part.name,
-                   part.argument, knownVersions(part.name).front().str(), known.back().str());
+                   part.argument, known.front().str(), known.back().str());
   }
   for (const Version version : versions) {
-    pattern.parts[position] = {part.name, {version, version}, version.str()};
-    if (Error error = expandFrom(pattern, position + 1, true, targets)) return error;
+    pattern.parts[position] = {part.name, {version, version}, version.str(), part.isLibrary};
+    if (Error error = expandFrom(pattern, position + 1, true, own, targets)) return error;
   }
   return Error::success();
+}
+
+Expected<std::vector<Target>> expandTarget(const TargetPattern& pattern, const OwnLibraries& own) {
+  std::vector<Target> targets;
+  if (Error error = expandFrom(pattern, 0, false, own, targets)) return error;
+  if (!rangesOverPairs(pattern)) return targets;
+  llvm::erase_if(targets, [](const Target& target) {
+    return !isReleasedPair(*target.library("torch"), target.cuda.value_or(Version()));
+  });
+  if (targets.empty()) return failure("bad target '{0}': no such torch was released for any such CUDA", pattern.text);
+  return targets;
 }
 
 }  // namespace
@@ -117,18 +146,12 @@ Version newestToolkitForClang(Version clang) {
   return newest;
 }
 
-Expected<std::vector<Target>> expandTarget(const TargetPattern& pattern) {
-  std::vector<Target> targets;
-  if (Error error = expandFrom(pattern, 0, false, targets)) return error;
-  return targets;
-}
-
-Expected<std::vector<Target>> expandTargets(ArrayRef<std::string> patterns) {
+Expected<std::vector<Target>> expandTargets(ArrayRef<std::string> patterns, const OwnLibraries& own) {
   std::vector<Target> targets;
   llvm::StringSet<> names;
   for (const std::string& text : patterns) {
-    auto pattern = TargetPattern::parse(text);
-    auto expanded = pattern ? expandTarget(*pattern) : pattern.takeError();
+    auto pattern = TargetPattern::parse(text, own);
+    auto expanded = pattern ? expandTarget(*pattern, own) : pattern.takeError();
     if (!expanded) return expanded;
     llvm::copy_if(*expanded, std::back_inserter(targets),
                   [&](const Target& target) { return names.insert(target.name).second; });
@@ -139,6 +162,12 @@ Expected<std::vector<Target>> expandTargets(ArrayRef<std::string> patterns) {
 Strings defaultTargets() {
   const std::string oldest = cudaFacts().releases().front().str();
   return {fmt("nvcc@{0}..+gcc", oldest), fmt("nvcc@{0}..+msvc", oldest), "clang@22+cuda@12.9"};
+}
+
+Strings defaultTorchTargets(Version oldestTorch) {
+  const std::string cuda = cudaFacts().releases().front().str();
+  const std::string torch = std::clamp(oldestTorch, Version{2, 0}, libraryVersions("torch").back()).str();
+  return {fmt("nvcc@{0}..+gcc+torch@{1}..", cuda, torch), fmt("nvcc@{0}..+msvc+torch@{1}..", cuda, torch)};
 }
 
 }  // namespace cuvet

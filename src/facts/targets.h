@@ -10,12 +10,13 @@ namespace cuvet {
 const std::vector<Version>& knownVersions(StringRef part);
 
 /// One target for each known version in the pattern's ranges. A missing version is filled in: every release for
-/// nvcc, and for other parts the newest that suits the rest.
-Expected<std::vector<Target>> expandTarget(const TargetPattern& pattern);
-Expected<std::vector<Target>> expandTargets(ArrayRef<std::string> patterns);
+/// nvcc, and for other parts the newest that suits the rest. Ranges of both CUDA and torch give their released pairs.
+Expected<std::vector<Target>> expandTargets(ArrayRef<std::string> patterns, const OwnLibraries& own = {});
 
 /// Every release with facts, with GCC and with MSVC, and the current Clang.
 Strings defaultTargets();
+/// Every released pair of torch and a CUDA release with facts, with GCC and with MSVC.
+Strings defaultTorchTargets(Version oldestTorch);
 
 /// The newest CUDA release that this Clang knows of.
 Version newestToolkitForClang(Version clang);

@@ -4,6 +4,7 @@
 
 #include <llvm/Support/Path.h>
 
+#include "facts/libraries.h"
 #include "source/include_paths.h"
 #include "support/files.h"
 
@@ -25,6 +26,16 @@ bool isOtherVendorsHeader(StringRef name) {
 constexpr std::array<std::pair<const char*, const char*>, 4> kCcclParts = {
     {{"thrust", "version.h"}, {"cub", "util_namespace.cuh"}, {"cuda", "std/type_traits"}, {"nv", "target"}}};
 
+/// Whether the folder holds a library that the target supplies, and is not one that many packages share.
+bool isOtherCopyOfLibrary(const std::string& folder, const CompileCommand& command, SourceFiles& files) {
+  const auto holds = [&](const std::string& name) { return files.exists(folder + "/" + name); };
+  if (isWithin(command.file, folder) || holds("cuda_runtime_api.h") || holds("zlib.h")) return false;
+  return llvm::any_of(command.libraries, [&](const SuppliedLibrary& supplied) {
+    const Library* library = findLibrary(supplied.part.name);
+    return library != nullptr && llvm::any_of(library->landmarks, holds);
+  });
+}
+
 }  // namespace
 
 bool bringsInWindowsH(StringRef name) {
@@ -39,10 +50,14 @@ bool isSurelyWindowsHeader(const HeaderName& header) {
 }
 
 HeaderSearch::HeaderSearch(const CompileCommand& command, const MachineHeaders& machine, SourceFiles& files)
-    : machine_(machine), files_(files) {
+    : command_(command), machine_(machine), files_(files) {
+  for (const SuppliedLibrary& library : command.libraries) {
+    llvm::copy_if(library.folders, std::back_inserter(libraryFolders), isFolder);
+  }
   const auto sort = [&](const std::string& folder, bool external) {
     if (llvm::is_contained(machine.systemFolders, folder)) return;
     if (folder.ends_with("/cccl") && files.exists(folder + "/../cuda_runtime_api.h")) return;
+    if (isOtherCopyOfLibrary(folder, command, files)) return;
     // A conda prefix or /usr/local holds a toolkit among other things, and Python and its packages are never the
     // project's.
     external |= files.exists(folder + "/cuda_runtime_api.h") ||
@@ -75,6 +90,9 @@ std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, S
   if (path.empty()) path = within(projectFolders);
   const bool isCopied = llvm::is_contained(copiedLibraries, StringRef(header.name).split('/').first);
   if (!path.empty()) return FoundHeader{isCopied ? Kind::External : Kind::Project, path, header.name};
+  if (path = within(libraryFolders); !path.empty()) return FoundHeader{Kind::External, path, header.name};
+  // Another copy of torch must not make up for a header that this version lacks.
+  if (command_.hasLibrary("torch") && findLibrary("torch")->ownsHeader(header.name)) return std::nullopt;
   if (cudaFacts().hasHeader(header.name))
     return FoundHeader{Kind::Toolkit, within(machine_.toolkitFolders), header.name};
   if (libstdcxxFacts().isPublicHeader(header.name))

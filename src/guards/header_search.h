@@ -53,12 +53,15 @@ class HeaderSearch {
   /// The command's folders, without those of whichever toolkit it was written for.
   Strings projectFolders;
   Strings externalFolders;
+  /// Those of the target's libraries, which come before the toolkit's.
+  Strings libraryFolders;
   /// The parts of CCCL, such as "thrust", of which a project folder holds a copy.
   Strings copiedLibraries;
 
  private:
   std::optional<FoundHeader> findExactly(const HeaderName& header, StringRef includer, bool next) const;
 
+  const CompileCommand& command_;
   const MachineHeaders& machine_;
   SourceFiles& files_;
 };

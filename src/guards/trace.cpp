@@ -147,9 +147,25 @@ class Walker {
     return header;
   }
 
+  /// Thousands of torch's headers include the same few. Once a dependency has included one that is read only once, no
+  /// later #include of it changes anything.
+  Error includeUnlessSettled(const SourceFile& file, const Directive& directive, const HeaderName& header,
+                             const State& state, unsigned depth) {
+    PassSet& settled = settled_[header.name];
+    if (state.live.isSubsetOf(settled)) return Error::success();
+    if (Error error = include(file, &directive, header, state, depth)) return error;
+    const FoundHeader found = search_.find(header, "");
+    if (found.kind != Found::Project && found.kind != Found::External && !options_.readsToolkit) settled |= state.live;
+    if (found.kind == Found::External) settled |= includedOnce_[&llvm::cantFail(files_.get(found.path))];
+    return Error::success();
+  }
+
   Error includeAsWritten(const SourceFile& file, const Directive& directive, const State& state, unsigned depth) {
-    if (const auto header = HeaderName::parse(directive.tokens))
-      return include(file, &directive, *header, state, depth);
+    if (const auto header = HeaderName::parse(directive.tokens)) {
+      const bool mayRepeat = header->angled && directive.keyword == "include" && trace_.files[&file].external;
+      return mayRepeat ? includeUnlessSettled(file, directive, *header, state, depth)
+                       : include(file, &directive, *header, state, depth);
+    }
     std::vector<std::pair<HeaderName, PassSet>> headers;
     forEachView(state.live, [&](FileScope& scope) {
       auto header = HeaderName::parse(expand(directive.tokens, scope));
@@ -235,6 +251,7 @@ class Walker {
   Options options_;
   bool hasLostAnInclude_ = false;
   std::map<const SourceFile*, PassSet> includedOnce_;
+  llvm::StringMap<PassSet> settled_;
   std::map<std::tuple<const Directive*, std::string, const SourceFile*>, size_t> inclusions_;
   /// The path by which each file of the include stack was opened.
   Strings openPaths_;

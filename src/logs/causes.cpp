@@ -150,4 +150,13 @@ std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environmen
   return causes;
 }
 
+std::vector<Cause> causesInOutput(StringRef output, const Target& target) {
+  LogReader reader;
+  reader.feed(output);
+  const Log log = llvm::expectedToOptional(reader.finish()).value_or(Log());
+  BuildEnvironment environment = BuildEnvironment::readFrom(log);
+  environment.overrideWith(target);
+  return findCauses(log, environment);
+}
+
 }  // namespace cuvet

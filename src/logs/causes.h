@@ -26,6 +26,9 @@ struct Cause {
 /// Likeliest first, each once. Empty if the log shows no failure.
 std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environment);
 
+/// The same for what a tool printed when it was run for `target`.
+std::vector<Cause> causesInOutput(StringRef output, const Target& target);
+
 /// The name, with its class or namespace, that an error says is not declared; empty if it says nothing of the kind.
 std::string missingName(const std::string& text);
 

@@ -7,6 +7,7 @@ namespace {
 
 const Strings kCompilers = {"nvcc", "clang", "hip", "dpcpp"};
 const Strings kHosts = {"gcc", "msvc", "clang"};
+const Strings kLibraries = {"torch", "cccl", "cudnn", "nccl", "cutlass"};
 
 Strings partsAllowedAfter(Compiler compiler) {
   switch (compiler) {
@@ -19,9 +20,11 @@ Strings partsAllowedAfter(Compiler compiler) {
   }
 }
 
-Expected<TargetPattern::Part> parsePart(StringRef text, const Strings& allowed) {
+Expected<TargetPattern::Part> parsePart(StringRef text, Strings allowed, const Strings& libraries) {
   const auto [name, argument] = text.split('@');
   TargetPattern::Part part{name.trim().str(), {}, argument.trim().str()};
+  part.isLibrary = llvm::is_contained(libraries, part.name);
+  llvm::append_range(allowed, libraries);
   if (!llvm::is_contained(allowed, part.name)) {
     const std::string hint = didYouMean(StringRef(part.name).rtrim("0123456789._-"), allowed);
     return failure("'{0}' is not one of {1}{2}", part.name, joinProse(allowed, "or"), hint);
@@ -46,6 +49,9 @@ Expected<TargetPattern::Part> parsePart(StringRef text, const Strings& allowed) 
 
 Error checkCombination(const TargetPattern& pattern) {
   const auto hosts = llvm::count_if(kHosts, [&](const std::string& host) { return pattern.find(host) != nullptr; });
+  const auto isLibrary = [](const TargetPattern::Part& part) { return part.isLibrary; };
+  if (isOneOf(pattern.parts.front().name, {"hip", "dpcpp"}) && llvm::any_of(pattern.parts, isLibrary))
+    return failure("libraries are known for nvcc and Clang only");
   if (hosts > 1) return failure("it names more than one host compiler");
   const bool windows = pattern.find("windows") != nullptr || pattern.find("msvc") != nullptr;
   if (windows && pattern.find("linux") != nullptr) return failure("it is for both Windows and Linux");
@@ -62,7 +68,9 @@ Error checkCombination(const TargetPattern& pattern) {
   return Error::success();
 }
 
-Expected<TargetPattern> parseParts(StringRef text) {
+Expected<TargetPattern> parseParts(StringRef text, const OwnLibraries& own) {
+  Strings libraries = kLibraries;
+  for (const std::string& name : llvm::make_first_range(own)) appendUnique(libraries, name);
   TargetPattern pattern{text.str(), {}};
   const std::string lowered = text.trim().lower();
   llvm::SmallVector<StringRef> pieces;
@@ -70,7 +78,8 @@ Expected<TargetPattern> parseParts(StringRef text) {
   for (const StringRef piece : pieces) {
     if (pattern.parts.empty() && piece.starts_with("cuda"))
       return failure("the compiler comes first; did you mean 'nvcc'?");
-    auto part = parsePart(piece, pattern.parts.empty() ? kCompilers : partsAllowedAfter(pattern.compiler()));
+    auto part = pattern.parts.empty() ? parsePart(piece, kCompilers, {})
+                                      : parsePart(piece, partsAllowedAfter(pattern.compiler()), libraries);
     if (!part) return part.takeError();
     if (!pattern.parts.empty() && pattern.find(part->name) != nullptr) return failure("it names {0} twice", part->name);
     pattern.parts.push_back(std::move(*part));
@@ -80,6 +89,10 @@ Expected<TargetPattern> parseParts(StringRef text) {
 }
 
 bool partMatches(const TargetPattern::Part& part, const Target& target) {
+  if (part.isLibrary) {
+    const LibraryPart* library = target.library(part.name);
+    return library != nullptr && part.versions.contains(library->version);
+  }
   if (part.name == "windows") return target.windows;
   if (part.name == "linux") return !target.windows;
   if (part.name == "aarch64") return target.aarch64;
@@ -97,8 +110,19 @@ bool partMatches(const TargetPattern::Part& part, const Target& target) {
 StringRef spelling(Compiler compiler) { return kCompilers[static_cast<size_t>(compiler)]; }
 StringRef spelling(Host host) { return kHosts[static_cast<size_t>(host)]; }
 
-Expected<TargetPattern> TargetPattern::parse(StringRef text) {
-  auto pattern = parseParts(text);
+bool isBuiltInPart(StringRef name) {
+  const auto lists = {kCompilers, kLibraries, partsAllowedAfter(Compiler::Nvcc), partsAllowedAfter(Compiler::Hip),
+                      partsAllowedAfter(Compiler::Clang)};
+  return llvm::any_of(lists, [&](const Strings& names) { return llvm::is_contained(names, name); });
+}
+
+const LibraryPart* Target::library(StringRef name) const {
+  const auto found = llvm::find_if(libraries, [&](const LibraryPart& part) { return part.name == name; });
+  return found == libraries.end() ? nullptr : &*found;
+}
+
+Expected<TargetPattern> TargetPattern::parse(StringRef text, const OwnLibraries& own) {
+  auto pattern = parseParts(text, own);
   if (!pattern) return failure("bad target '{0}': {1}", text, toString(pattern.takeError()));
   return pattern;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,22 @@ enum class Host : uint8_t { Gcc, Msvc, Clang };
 
 StringRef spelling(Compiler compiler);
 StringRef spelling(Host host);
+
+/// A library in one version, as a part of a target.
+struct LibraryPart {
+  std::string name;
+  Version version;
+
+  /// "torch 2.4".
+  std::string str() const { return name + " " + version.str(); }
+  auto operator<=>(const LibraryPart&) const = default;
+};
+
+/// The libraries that cuvet.toml adds, by name: the include folders of each version.
+using OwnLibraries = std::map<std::string, std::map<Version, Strings>, std::less<>>;
+
+/// Whether a part of this name is known without cuvet.toml.
+bool isBuiltInPart(StringRef name);
 
 /// One toolchain that the code should build with.
 struct Target {
@@ -34,7 +51,9 @@ struct Target {
   std::vector<Arch> archs;
   /// The AMD architecture of a HIP target, such as "gfx90a".
   std::string gfx = "gfx90a";
+  std::vector<LibraryPart> libraries;
 
+  const LibraryPart* library(StringRef name) const;
   bool isNvcc() const { return compiler == Compiler::Nvcc; }
   bool isMsvc() const { return isNvcc() && host == Host::Msvc; }
   /// Clang in CUDA or HIP mode compiles the device code.
@@ -48,13 +67,14 @@ struct TargetPattern {
     VersionRange versions;
     /// What followed the `@`.
     std::string argument;
+    bool isLibrary = false;
   };
 
   std::string text;
   /// The compiler first.
   std::vector<Part> parts;
 
-  static Expected<TargetPattern> parse(StringRef text);
+  static Expected<TargetPattern> parse(StringRef text, const OwnLibraries& own = {});
   Compiler compiler() const;
   /// A part other than the compiler.
   const Part* find(StringRef name) const;

@@ -1,5 +1,6 @@
 #include "parse/availability.h"
 
+#include "facts/libraries.h"
 #include "facts/limits.h"
 #include "parse/spaces.h"
 #include "toolchains/header_sets.h"
@@ -57,7 +58,7 @@ class Assessor {
         localLibraries_(unit, unit.dialect.libraryRelease) {}
 
   std::optional<Availability> assess(const NameUse& use, const Call* call) const {
-    if (projectProvides(use, call)) return std::nullopt;
+    if (projectProvides(use, call) || isOfSuppliedCccl(use)) return std::nullopt;
     const Family& family = *use.family;
     // There are no facts about libc++, so its parse speaks for itself.
     if (&family == &libstdcxxFacts() && unit_.dialect.standardLibrary.isLibcxx) return std::nullopt;
@@ -107,6 +108,16 @@ class Assessor {
   }
 
  private:
+  /// The facts are of each toolkit's own CCCL, so a parse speaks for any other.
+  bool isOfSuppliedCccl(const NameUse& use) const {
+    if (use.family != &cudaFacts() || !passes_.command().hasLibrary("cccl")) return false;
+    const auto isCccls = [](StringRef file) { return findLibrary("cccl")->ownsHeader(file); };
+    const StringRef outer = use.name().split("::").first;
+    return isOneOf(outer, {"thrust", "cub", "cuda", "nv"}) ||
+           llvm::any_of(cudaFacts().declarations(outer),
+                        [&](const Declaration& one) { return !one.files.empty() && llvm::all_of(one.files, isCccls); });
+  }
+
   /// Whether the releases of `macro` have nothing else of its name.
   static bool isOnlyMacro(ArrayRef<Declaration> all, const Declaration& macro) {
     return llvm::none_of(all, [&](const Declaration& other) {

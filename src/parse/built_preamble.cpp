@@ -16,12 +16,13 @@ bool fromJSON(const json::Value& value, BuiltPreamble::Header& header, json::Pat
 }
 
 json::Value toJSON(const BuiltPreamble& preamble) {
-  return json::Object{{"headers", preamble.headers}, {"identifiers", preamble.identifiers}};
+  return json::Object{{"headers", preamble.headers}, {"identifiers", preamble.identifiers}, {"flags", preamble.flags}};
 }
 
 bool fromJSON(const json::Value& value, BuiltPreamble& preamble, json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fields.map("headers", preamble.headers) && fields.map("identifiers", preamble.identifiers);
+  return fields && fields.map("headers", preamble.headers) && fields.map("identifiers", preamble.identifiers) &&
+         fields.map("flags", preamble.flags);
 }
 
 }  // namespace cuvet

@@ -23,6 +23,8 @@ struct BuiltPreamble {
   std::vector<Header> headers;
   /// Every identifier in them, each between two line ends.
   std::string identifiers;
+  /// The macros that it was given as flags.
+  Strings flags;
 };
 
 // Without the path.

@@ -70,6 +70,7 @@ Expected<std::shared_ptr<clang::CompilerInvocation>> makeInvocation(const Dialec
                        "-Wno-everything",
                        "-Xclang",
                        "-target-sdk-version=12.0"};
+  for (const std::string& folder : dialect.libraryFolders) arguments.push_back("-isystem" + folder);
   for (const std::string& folder : dialect.toolkitFolders) arguments.push_back("-isystem" + folder);
   if (!dialect.systemFolders.empty()) arguments.emplace_back("-nostdinc");
   for (const std::string& folder : dialect.systemFolders) arguments.push_back("-idirafter" + folder);
@@ -103,6 +104,7 @@ Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, co
   Dialect dialect{.cuda = command.language == Language::Cuda,
                   .standard = command.language == Language::C ? 0 : command.effectiveStandard()};
   moveToEnvironment(dialect, environment);
+  dialect.libraryFolders = search.libraryFolders;
   for (const Strings* folders : {&search.externalFolders, &environment.headers.systemFolders}) {
     llvm::copy_if(*folders, std::back_inserter(dialect.foreignToolkitFolders),
                   [](const std::string& folder) { return isFile(folder + "/cuda_runtime_api.h"); });

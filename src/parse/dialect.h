@@ -25,7 +25,8 @@ struct Dialect {
   Version release;
   /// 0 is C.
   int standard = 17;
-  /// Searched before the standard library.
+  /// Searched in this order, before the standard library.
+  Strings libraryFolders;
   Strings toolkitFolders;
   /// More arguments for Clang's driver.
   Strings arguments;

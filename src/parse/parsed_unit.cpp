@@ -9,6 +9,8 @@ namespace cuvet {
 ParsedUnit::ParsedUnit(const Trace& trace, size_t pass, const Dialect& dialect)
     : trace(trace), pass(pass), dialect(dialect) {
   for (const std::string& folder : dialect.toolkitFolders) realToolkitFolders_.push_back(realPath(folder));
+  // A CCCL of the target's is as much nvcc's own as the toolkit's is.
+  llvm::append_range(realToolkitFolders_, dialect.libraryFolders);
 }
 
 clang::ASTContext& ParsedUnit::context() const { return sema->getASTContext(); }

@@ -7,7 +7,9 @@
 
 #include "parse/diagnostics.h"
 #include "parse/dialect_errors.h"
+#include "source/include_paths.h"
 #include "support/files.h"
+#include "toolchains/store.h"
 
 namespace cuvet {
 namespace {
@@ -134,6 +136,63 @@ bool isShareable(const FoundHeader& header) {
          !name.contains("nvToolsExt") && !containsAny(name.lower(), {"gl", "vdpau", "/omp/", "/tbb/"});
 }
 
+/// The macro of a -D or -U; empty for any other argument.
+StringRef macroOf(StringRef argument) {
+  return startsWithAny(argument, {"-D", "-U"}) ? argument.drop_front(2).split('=').first : "";
+}
+
+bool isReadOnce(const SourceFile& file) {
+  return !file.guard.empty() || llvm::any_of(file.directives, [](const Directive& directive) {
+    return directive.kind == Directive::Kind::Pragma && directive.tokens.size() == 1 &&
+           directive.tokens.front().is("once");
+  });
+}
+
+/// The headers that the project includes from the dependencies that its flags or its targets name.
+std::set<std::string> shareableDependencies(const Trace& trace, const Dialect& dialect) {
+  std::set<std::string> headers;
+  for (const Inclusion& inclusion : trace.inclusions) {
+    const FoundHeader& header = inclusion.found;
+    if (trace.find(inclusion.from)->external) {
+      if (header.kind == FoundHeader::Kind::Project && !trace.find(inclusion.file)->external) return {};
+      continue;
+    }
+    if (header.kind != FoundHeader::Kind::External || inclusion.passes.isSubsetOf(trace.passes.windows)) continue;
+    const std::string folder = includeFolderFor(header.name, header.path).value_or("");
+    const bool isNamed = llvm::is_contained(dialect.libraryFolders, folder) ||
+                         llvm::is_contained(dialect.arguments, "-isystem" + folder);
+    if (isNamed && isReadOnce(*inclusion.file)) headers.insert(header.name);
+  }
+  return headers;
+}
+
+bool dependenciesMention(const Trace& trace, StringRef macro) {
+  const auto mentions = [&](const Directive& directive) {
+    return llvm::any_of(directive.tokens, [&](const Token& token) { return token.text == macro; });
+  };
+  return llvm::any_of(llvm::make_second_range(trace.files), [&](const FileTrace& file) {
+    return file.external &&
+           (file.source->identifiers.contains(macro) || llvm::any_of(file.source->directives, mentions));
+  });
+}
+
+/// The file's dependencies, with no more of its flags than bear on them or on the toolkit.
+Preamble preambleOfDependencies(const Trace& trace, const Dialect& dialect) {
+  Preamble preamble{dialect, shareableDependencies(trace, dialect)};
+  const bool hasDependencies = !preamble.headers.empty();
+  llvm::erase_if(preamble.dialect.arguments, [&](StringRef argument) {
+    const StringRef macro = macroOf(argument);
+    if (macro.empty()) return argument.starts_with("-I") || (argument.starts_with("-isystem") && !hasDependencies);
+    return !configuresLibraries(macro) && (!hasDependencies || !dependenciesMention(trace, macro));
+  });
+  const std::string store = realPath(storeFolder());
+  for (const auto& [source, file] : trace.files) {
+    if (hasDependencies && file.external && !isWithin(source->path, store))
+      preamble.inputs.insert(source->path + " " + source->contentDigest);
+  }
+  return preamble;
+}
+
 }  // namespace
 
 bool configuresLibraries(StringRef macro) {
@@ -141,11 +200,8 @@ bool configuresLibraries(StringRef macro) {
 }
 
 std::optional<Preamble> preambleFor(const Trace& trace, const Dialect& dialect) {
-  Preamble preamble{dialect};
-  llvm::erase_if(preamble.dialect.arguments, [](StringRef argument) {
-    return !startsWithAny(argument, {"-D", "-U"}) ? startsWithAny(argument, {"-I", "-isystem"})
-                                                  : !configuresLibraries(argument.drop_front(2).split('=').first);
-  });
+  Preamble preamble = preambleOfDependencies(trace, dialect);
+  const bool hasDependencies = !preamble.headers.empty();
   for (const FileTrace& file : llvm::make_second_range(trace.files)) {
     for (const auto [index, directive] : llvm::enumerate(file.source->directives)) {
       const bool binds = directive.kind == Directive::Kind::Define || directive.kind == Directive::Kind::Undef;
@@ -162,19 +218,22 @@ std::optional<Preamble> preambleFor(const Trace& trace, const Dialect& dialect) 
   for (const Inclusion& inclusion : trace.inclusions) {
     // A vendored Thrust or CUB has the same include guards as the toolkit's.
     if (inclusion.file != nullptr && inclusion.written.name.find('/') != std::string::npos &&
-        cudaFacts().isPublicHeader(inclusion.written.name))
+        cudaFacts().isPublicHeader(inclusion.written.name) &&
+        trace.passes.command().libraryHolding(inclusion.found.path) == nullptr)
       return std::nullopt;
     if (inclusion.found.name == "cublas.h") return std::nullopt;
-    if (isShareable(inclusion.found)) preamble.headers.insert(inclusion.found.name);
+    // A dependency that is shared brings its own, in its own order.
+    if (isShareable(inclusion.found) && (!hasDependencies || !trace.find(inclusion.from)->external))
+      preamble.headers.insert(inclusion.found.name);
   }
   return preamble;
 }
 
 std::string sharingKey(const Preamble& preamble) {
   const Dialect& dialect = preamble.dialect;
-  return fmt("{0} {1} {2} {3} {4} {5} {6}", dialect.cuda, dialect.standard, dialect.arch.value_or(Arch()).str(),
-             dialect.readsLibraryBodies, shellQuoted(dialect.toolkitFolders), shellQuoted(dialect.systemFolders),
-             shellQuoted(dialect.arguments));
+  return fmt("{0} {1} {2} {3} {4} {5} {6} {7}", dialect.cuda, dialect.standard, dialect.arch.value_or(Arch()).str(),
+             dialect.readsLibraryBodies, shellQuoted(dialect.libraryFolders), shellQuoted(dialect.toolkitFolders),
+             shellQuoted(dialect.systemFolders), shellQuoted(dialect.arguments));
 }
 
 Expected<BuiltPreamble> buildPreamble(const Preamble& preamble, const std::string& path) {
@@ -184,6 +243,9 @@ Expected<BuiltPreamble> buildPreamble(const Preamble& preamble, const std::strin
   for (const std::string& header : preamble.headers)
     text += fmt("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", header);
   BuiltPreamble built{path};
+  for (const std::string& argument : preamble.dialect.arguments) {
+    if (!macroOf(argument).empty()) built.flags.push_back(macroOf(argument).str());
+  }
   PreambleAction action(preamble.dialect, preludeSize, built);
   auto compiler = makeCompiler(preamble.dialect, kPreludePath, action.diagnostics());
   if (!compiler) return compiler.takeError();

@@ -11,8 +11,8 @@
 namespace cuvet {
 
 // Most of a CUDA file's parse is spent in the toolkit and the standard library, so files share one precompiled header
-// of every such header that any of them includes. That shows each file more than it asked for, which must not change
-// a finding. Three things see to it:
+// of every such header that any of them includes, and of dependencies such as torch. That shows each file more than it
+// asked for, which must not change a finding. Three things see to it:
 //
 //  - Whether a name is included, and what a guard on a library macro yields, is decided by the facts, never by Clang.
 //  - A file that defines a macro which those headers test, such as NDEBUG, gets no preamble. Such macros given as
@@ -23,6 +23,8 @@ namespace cuvet {
 struct Preamble {
   Dialect dialect;
   std::set<std::string> headers;
+  /// The files of dependencies that may change between runs, each with a digest of its text.
+  std::set<std::string> inputs;
 };
 
 /// Whether the headers of the toolkit or the standard library ask about this macro.

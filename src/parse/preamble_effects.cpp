@@ -61,6 +61,7 @@ class Auditor {
   bool rewritesHeader(StringRef macro, SourceLocation definition) const {
     if (!StringRef(unit_.preamble->identifiers).contains(fmt("\n{0}\n", macro))) return false;
     const bool isFlag = !unit_.isInProject(definition);
+    if (isFlag && llvm::is_contained(unit_.preamble->flags, macro)) return false;
     for (const auto [header, place] : llvm::zip(headers_, readAt_)) {
       if (!place || !unit_.mayMeet(macro, definition, unit_.isToolkitHeader(header.path))) continue;
       const bool comesLater = isFlag || (place->isValid() && sources_.isBeforeInTranslationUnit(definition, *place));

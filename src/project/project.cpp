@@ -5,53 +5,22 @@
 
 #include "build/command_line.h"
 #include "build/database.h"
+#include "build/link_reader.h"
+#include "facts/libraries.h"
 #include "facts/targets.h"
 #include "project/cuda_sources.h"
 #include "project/git.h"
 #include "project/include_inference.h"
+#include "project/libraries.h"
 #include "project/location.h"
+#include "project/scripted_build.h"
+#include "project/units.h"
 #include "support/files.h"
 
 namespace cuvet {
 namespace {
 
 using Origin = CompileCommand::Origin;
-
-/// Later flags replace earlier ones of their kind, as they would in a build file.
-Error overlayFlags(CompileCommand& command, const Strings& flags, const std::string& directory, bool nvccSpelling) {
-  CompileCommand added{.directory = directory, .usesNvcc = nvccSpelling, .language = command.language};
-  auto sources = applyFlags(added, flags);
-  if (!sources) return failure("in the flags `{0}`: {1}", shellQuoted(flags), toString(sources.takeError()));
-  if (!sources->empty())
-    return failure("{0} is among the compiler flags; name files before `--`", displayPath(sources->front()));
-  command.language = added.language;
-  if (added.standard != 0) command.standard = added.standard;
-  if (!added.virtualArchs.empty() || !added.archKeyword.empty()) {
-    command.virtualArchs = added.virtualArchs;
-    command.realArchs = added.realArchs;
-    command.archKeyword = added.archKeyword;
-    command.shorthandArch = added.shorthandArch;
-  }
-  llvm::append_range(command.defines, added.defines);
-  llvm::append_range(command.includeFolders, added.includeFolders);
-  llvm::append_range(command.systemFolders, added.systemFolders);
-  llvm::append_range(command.forcedIncludes, added.forcedIncludes);
-  llvm::append_range(command.hostFlags, added.hostFlags);
-  if (!command.usesNvcc && command.language != Language::Cuda) return Error::success();
-  llvm::append_range(command.options, added.options);
-  llvm::append_range(command.unknownFlags, added.unknownFlags);
-  llvm::append_range(command.refusedOptions, added.refusedOptions);
-  return Error::success();
-}
-
-/// nvcc finds the toolkit's headers itself, so flags that name their folder and no GPU are a host compiler's.
-bool hasHostCompilersFlags(const CompileCommand& command) {
-  const auto isToolkits = [](const std::string& folder) {
-    return isFile(folder + "/cuda_runtime_api.h") || firstMatch(folder, R"(/(cuda[-\d.]*)/include$)");
-  };
-  return command.language != Language::Cuda && command.virtualArchs.empty() && command.archKeyword.empty() &&
-         (llvm::any_of(command.includeFolders, isToolkits) || llvm::any_of(command.systemFolders, isToolkits));
-}
 
 size_t sharedLength(StringRef a, StringRef b) {
   return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
@@ -70,6 +39,17 @@ Expected<Strings> locatePaths(const Strings& typed) {
 
 bool isCudaCommand(const CompileCommand& command) { return command.language == Language::Cuda; }
 
+const CompileCommand* nearestCommand(ArrayRef<CompileCommand> commands, const std::string& file,
+                                     std::optional<Language> language) {
+  const CompileCommand* nearest = nullptr;
+  for (const CompileCommand& other : commands) {
+    if (language && other.language != language) continue;
+    if (nearest == nullptr || sharedLength(other.namedPath(), file) > sharedLength(nearest->namedPath(), file))
+      nearest = &other;
+  }
+  return nearest;
+}
+
 class Loader {
  public:
   Loader(const Selection& selection, Project& project) : selection_(selection), project_(project) {}
@@ -83,19 +63,19 @@ class Loader {
     project_.boundary = editBoundary(settings, selection_.paths);
     project_.isWhole = isWithin(settings.root, paths_.front());
     project_.overridesTargets = !selection_.targets.empty() && !settings.targets.empty();
-    const Strings& chosen = selection_.targets.empty() ? settings.targets : selection_.targets;
-    if (Error error = expandTargets(chosen.empty() ? defaultTargets() : chosen).moveInto(project_.targets))
-      return error;
-    nvccSpelling_ =
-        llvm::any_of(selection_.flags, isNvccFlag) || llvm::any_of(project_.targets, [](const Target& target) {
-          return target.compiler != Compiler::Clang && target.compiler != Compiler::Dpcpp;
-        });
-    if (Error error = readBuild()) return error;
+    if (Error error = chooseTargets(defaultTargets())) return error;
+    if (Error error = selection_.configures ? configureBuild() : readBuild()) return error;
+    if (Error error = readScripts()) return error;
     for (const std::string& path : paths_) {
       if (Error error = addPath(path)) return error;
     }
+    if (Error error = supplyTorchToGuessedCommands()) return error;
+    if (Error error = makeUnits(chosen_, selection_, project_)) return error;
     findUnlistedSources();
-    if (project_.units.empty() && project_.unreadable.empty()) {
+    for (Unanalyzed& entry : project_.unreadable) {
+      if (entry.targets.empty()) entry.targets = TargetSet::below(project_.targets.size());
+    }
+    if (project_.units.empty() && project_.unreadable.empty() && project_.scriptFailures.empty()) {
       return failure("no source files to check in {0}{1}", displayPath(paths_.front()),
                      project_.database.empty() ? "" : " are listed in " + displayPath(project_.database));
     }
@@ -103,6 +83,110 @@ class Loader {
   }
 
  private:
+  Error chooseTargets(const Strings& defaults) {
+    const Strings& chosen = selection_.targets.empty() ? project_.settings.targets : selection_.targets;
+    return expandTargets(chosen.empty() ? defaults : chosen, project_.settings.libraries).moveInto(project_.targets);
+  }
+
+  bool hasFlags() const { return !selection_.flags.empty() || !project_.settings.flags.empty(); }
+
+  /// A target that names no torch gets the one that suits its CUDA release.
+  void supplyTorch() {
+    Strings versions;
+    for (Target& target : project_.targets) {
+      if (!target.cuda || target.compiler == Compiler::Dpcpp || target.library("torch") != nullptr) continue;
+      target.libraries.push_back({"torch", libraryVersionFor("torch", *target.cuda)});
+      appendUnique(versions, target.libraries.back().version.str());
+    }
+    if (versions.empty()) return;
+    project_.assumptions.push_back(
+        fmt("targets that name no torch got the newest for their CUDA release ({0}); add +torch@VERSION to choose",
+            joinProse(versions)));
+  }
+
+  Error supplyTorchToGuessedCommands() {
+    size_t guessed = 0;
+    size_t withTorch = 0;
+    for (const ChosenCommand& chosen : chosen_) {
+      if (chosen.command.origin != Origin::Inferred) continue;
+      const bool usesTorch = needsTorch(chosen.command, project_.files);
+      guessed += static_cast<size_t>(usesTorch || isCudaCommand(chosen.command));
+      withTorch += static_cast<size_t>(usesTorch);
+    }
+    if (withTorch == 0) return Error::success();
+    if (2 * withTorch > guessed && project_.script.empty()) {
+      if (Error error = chooseTargets(defaultTorchTargets({}))) return error;
+    }
+    supplyTorch();
+    return Error::success();
+  }
+
+  Error configureBuild() {
+    if (!selection_.build.empty()) return failure("--configure makes a build of its own, so it cannot go with -p");
+    const auto hasScript = [](const std::string& folder) {
+      return isFile(folder + "/CMakeLists.txt") || isFile(folder + "/meson.build");
+    };
+    std::string top = project_.settings.root;
+    for (std::string folder = paths_.front(); !folder.empty() && isWithin(folder, project_.settings.root);
+         folder = parentPath(folder)) {
+      if (hasScript(folder)) top = folder;
+    }
+    return configure(top, selection_, project_).moveInto(scripted_);
+  }
+
+  Error readScripts() {
+    if (selection_.configures || !project_.database.empty() || !selection_.flags.empty()) return Error::success();
+    const Strings scripts = findExtensionScripts(paths_, project_);
+    if (const auto oldest = oldestTorchOf(scripts, project_.files)) {
+      if (Error error = chooseTargets(defaultTorchTargets(*oldest))) return error;
+      supplyTorch();
+    }
+    scripted_ = readExtensionScripts(scripts, project_);
+    if (!scripted_.configurations.empty()) buildWithoutCuda_.clear();
+    return Error::success();
+  }
+
+  /// Adds the scripts' commands for the sources within `path`, and says whether there are any.
+  bool addScriptedCommands(const std::string& path, bool named) {
+    const size_t before = chosen_.size();
+    for (const auto& [targets, commands] : scripted_.configurations) {
+      for (const CompileCommand& command : commands) {
+        if (isWanted(command, path, named)) add(command, named, targets);
+      }
+    }
+    return chosen_.size() > before;
+  }
+
+  bool isWanted(const CompileCommand& command, const std::string& path, bool named) const {
+    const bool isThere = isWithin(command.namedPath(), path) || isWithin(command.file, realPath(path));
+    return isThere && (named || !isExcluded(command.namedPath(), command.file));
+  }
+
+  /// The targets for which the flags of a file that no script compiles must be guessed; nothing for all of them.
+  std::optional<TargetSet> targetsLeftFor(const std::string& file) const {
+    const bool isSpokenFor = llvm::any_of(scripted_.folders, [&](StringRef folder) { return isWithin(file, folder); });
+    return isSpokenFor ? std::optional(scripted_.unconfigured) : std::nullopt;
+  }
+
+  /// A file that the user names and no script compiles gets each configuration's flags for its nearest neighbour.
+  bool borrowScriptedCommands(const std::string& file) {
+    bool hasBorrowed = false;
+    for (const auto& [targets, commands] : scripted_.configurations) {
+      const CompileCommand* nearest = nearestCommand(commands, file, languageOf(file).value_or(Language::Cuda));
+      if (nearest == nullptr || !isWithin(file, parentPath(project_.script))) continue;
+      add(borrow(*nearest, file), true, targets);
+      hasBorrowed = true;
+    }
+    return hasBorrowed;
+  }
+
+  CompileCommand borrow(CompileCommand command, const std::string& file) {
+    appendUnique(project_.assumptions, fmt("{0} is not in the build; it gets the flags of {1}", displayPath(file),
+                                           displayPath(command.file)));
+    command.setFile(file);
+    return command;
+  }
+
   /// By either of its names, if a link gives it two.
   bool isSelected(StringRef named, StringRef real) const {
     return llvm::any_of(paths_, [&](StringRef chosen) { return isWithin(named, chosen); }) ||
@@ -136,7 +220,7 @@ class Loader {
   }
 
   void leaveOpen(std::string file, std::string reason) {
-    project_.unreadable.push_back({std::move(file), std::move(reason), TargetSet::below(project_.targets.size())});
+    project_.unreadable.push_back({std::move(file), std::move(reason)});
   }
 
   Error readBuild() {
@@ -198,6 +282,8 @@ class Loader {
 
   void adopt(Database database) {
     project_.database = database.path;
+    if (Error error = readBinaries(database, project_.settings.root).moveInto(project_.binaries))
+      project_.assumptions.push_back(fmt("the build's links were not read: {0}", toString(std::move(error))));
     commands_ = std::move(database.commands);
     const size_t ungenerated = std::erase_if(commands_, [&](const CompileCommand& one) {
       return !isCudaCommand(one) && isWithin(one.file, parentPath(database.path)) &&
@@ -230,24 +316,28 @@ class Loader {
     if (named && !languageOf(path) && !isHeaderFile(path) && !llvm::is_contained(selection_.flags, "-x")) {
       return failure("{0} is not a CUDA or C++ file; to use a build's commands, pass it with -p", displayPath(path));
     }
-    const std::string real = realPath(path);
-    bool listed = false;
+    bool listed = addScriptedCommands(path, named);
     for (const CompileCommand& command : commands_) {
-      if (!isWithin(command.namedPath(), path) && !isWithin(command.file, real)) continue;
-      if (!named && isExcluded(command.namedPath(), command.file)) continue;
+      if (!isWanted(command, path, named)) continue;
       listed = true;
-      if (Error error = add(command, named)) return error;
+      add(command, named);
     }
-    if (named && !listed) return add(commandForUnlisted(path, path), true);
+    if (named && !listed && !borrowScriptedCommands(path)) {
+      add(commandForUnlisted(path, path), true);
+    } else if (named && !scripted_.unconfigured.empty()) {
+      add(commandForUnlisted(path, path), true, scripted_.unconfigured);
+    }
     if (named || !project_.database.empty()) return Error::success();
     for (const std::string& file : filesToCheckIn(path)) {
+      const std::optional<TargetSet> targets = targetsLeftFor(file);
+      if (targets && targets->empty()) continue;
       if (languageOf(file) == Language::Cuda && !buildWithoutCuda_.empty()) {
         const std::string build = std::exchange(buildWithoutCuda_, "");
         leaveOpen(absolutePath(build),
                   "it has no command for any CUDA source, so their flags were guessed; name a "
                   "build that has them with -p, or give flags after `--` or in cuvet.toml");
       }
-      if (Error error = add(commandForUnlisted(file, path), false)) return error;
+      add(commandForUnlisted(file, path), false, targets);
     }
     return Error::success();
   }
@@ -275,32 +365,16 @@ class Loader {
     return others;
   }
 
-  const CompileCommand* nearestCommand(const std::string& file, std::optional<Language> language) const {
-    const CompileCommand* nearest = nullptr;
-    for (const CompileCommand& other : commands_) {
-      if (language && other.language != language) continue;
-      if (nearest == nullptr || sharedLength(other.namedPath(), file) > sharedLength(nearest->namedPath(), file))
-        nearest = &other;
-    }
-    return nearest;
-  }
-
   CompileCommand commandForUnlisted(const std::string& file, const std::string& selected) {
     const Language language = languageOf(file).value_or(Language::Cuda);
-    if (const CompileCommand* nearest = nearestCommand(file, language)) {
-      project_.assumptions.push_back(
-          fmt("{0} is not in the build; it gets the flags of {1}", displayPath(file), displayPath(nearest->file)));
-      CompileCommand borrowed = *nearest;
-      borrowed.setFile(file);
-      return borrowed;
-    }
-    const bool hasFlags = !selection_.flags.empty() || !project_.settings.flags.empty();
-    CompileCommand command{.directory = absolutePath("."),
-                           .origin = hasFlags ? Origin::Given : Origin::Inferred,
-                           .usesNvcc = nvccSpelling_ && (language == Language::Cuda || hasFlags),
-                           .language = language};
+    if (const CompileCommand* nearest = nearestCommand(commands_, file, language)) return borrow(*nearest, file);
+    CompileCommand command{
+        .directory = absolutePath("."),
+        .origin = hasFlags() ? Origin::Given : Origin::Inferred,
+        .usesNvcc = takesNvccFlags(selection_, project_.targets) && (language == Language::Cuda || hasFlags()),
+        .language = language};
     command.setFile(file);
-    if (const CompileCommand* other = nearestCommand(file, std::nullopt)) {
+    if (const CompileCommand* other = nearestCommand(commands_, file, std::nullopt)) {
       project_.assumptions.push_back(
           fmt("{0} is not in the build, nor is any file of its language; it gets the macros and include paths of {1}",
               displayPath(file), displayPath(other->file)));
@@ -308,17 +382,16 @@ class Loader {
       command.includeFolders = other->includeFolders;
       command.systemFolders = other->systemFolders;
       command.standard = other->standard;
-    } else if (!hasFlags && !project_.database.empty()) {
+    } else if (!hasFlags() && !project_.database.empty()) {
       appendUnique(project_.assumptions,
                    fmt("{0} has no compile commands, so include paths were inferred, with C++17 and sm_80",
                        displayPath(project_.database)));
-    } else if (!hasFlags) {
-      appendUnique(
-          project_.assumptions,
-          "no compile commands were found, so include paths were inferred, with C++17 and sm_80; pass -p BUILD "
-          "or flags after `--` for exact results");
+    } else if (!hasFlags()) {
+      appendUnique(project_.assumptions,
+                   "no compile commands were found, so include paths were inferred, with C++17 and sm_80; pass -p "
+                   "BUILD, --configure or flags after `--` for exact results");
     }
-    if (hasFlags) return command;
+    if (hasFlags()) return command;
     if (!inference_)
       inference_.emplace(
           listProjectFiles(isWithin(selected, project_.settings.root) ? project_.settings.root : selected, {}),
@@ -327,51 +400,8 @@ class Loader {
     return command;
   }
 
-  /// nvcc adds the flags in these variables to every command that it is given.
-  Error addEnvironmentsFlags(CompileCommand& command) {
-    for (const StringRef variable : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
-      const Strings flags = splitCommandLine(environment(variable).value_or(""));
-      if (flags.empty() || !command.usesNvcc) continue;
-      const int standard = command.standard;
-      if (Error error = applyFlags(command, flags).takeError())
-        return failure("in {0}: {1}", variable, toString(std::move(error)));
-      if (standard != 0 && variable == "NVCC_PREPEND_FLAGS") command.standard = standard;
-      appendUnique(project_.assumptions, fmt("{0} adds `{1}` to nvcc's commands", variable, shellQuoted(flags)));
-    }
-    return Error::success();
-  }
-
-  Error add(CompileCommand command, bool named) {
-    const Settings& settings = project_.settings;
-    Strings added = settings.flags;
-    llvm::append_range(added, selection_.flags);
-    if (Error error = overlayFlags(command, settings.flags, settings.root, true)) return error;
-    if (Error error = overlayFlags(command, selection_.flags, absolutePath("."), nvccSpelling_)) return error;
-    if (command.origin == Origin::Given && hasHostCompilersFlags(command)) command.usesNvcc = false;
-    if (Error error = addEnvironmentsFlags(command)) return error;
-    if (llvm::any_of(seen_[command.file], [&](const CompileCommand& other) { return other == command; }))
-      return Error::success();
-    seen_[command.file].push_back(command);
-
-    std::map<std::vector<const Settings::TargetFlags*>, TargetSet> groups;
-    for (const auto [index, target] : llvm::enumerate(project_.targets)) {
-      // DPC++ compiles SYCL sources, which are C++ files.
-      if (target.compiler == Compiler::Dpcpp && command.language != Language::Cxx && !named) continue;
-      std::vector<const Settings::TargetFlags*> matching;
-      for (const Settings::TargetFlags& entry : settings.targetFlags) {
-        if (entry.pattern.matches(target)) matching.push_back(&entry);
-      }
-      groups[matching].insert(index);
-    }
-    for (const auto& [entries, targets] : groups) {
-      Unit unit{command, targets, named, added, !entries.empty()};
-      for (const Settings::TargetFlags* entry : entries) {
-        if (Error error = overlayFlags(unit.command, entry->flags, settings.root, true)) return error;
-        llvm::append_range(unit.addedFlags, entry->flags);
-      }
-      project_.units.push_back(std::move(unit));
-    }
-    return Error::success();
+  void add(CompileCommand command, bool named, std::optional<TargetSet> targets = std::nullopt) {
+    chosen_.push_back({std::move(command), named, std::move(targets)});
   }
 
   const Selection& selection_;
@@ -381,9 +411,10 @@ class Loader {
   Strings realPaths_;
   /// A build that was found and has no CUDA command at all, as displayed, until that has been reported.
   std::string buildWithoutCuda_;
-  bool nvccSpelling_ = true;
+
   std::vector<CompileCommand> commands_;
-  llvm::StringMap<std::vector<CompileCommand>> seen_;
+  ScriptedBuild scripted_;
+  std::vector<ChosenCommand> chosen_;
   std::optional<IncludeInference> inference_;
 };
 
@@ -409,8 +440,8 @@ Strings editBoundary(const Settings& settings, const Strings& typed) {
   return boundary;
 }
 
-Expected<Project> loadProject(const Selection& selection) {
-  Project project;
+Expected<Project> loadProject(const Selection& selection, SourceFiles files) {
+  Project project{.files = std::move(files)};
   if (Error error = Loader(selection, project).load()) return error;
   return project;
 }

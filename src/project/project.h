@@ -2,10 +2,12 @@
 
 #include <vector>
 
+#include "build/binary.h"
 #include "build/command.h"
 #include "model/ledger.h"
 #include "project/settings.h"
 #include "source/source_file.h"
+#include "support/files.h"
 
 namespace cuvet {
 
@@ -17,6 +19,10 @@ struct Selection {
   Strings flags;
   /// No program may be run from the project's tree or from its build folder.
   bool isDistrusted = false;
+  /// Whether to run the project's CMake or Meson for its commands, and whether that may install nothing.
+  bool configures = false;
+  bool offline = false;
+  Strings configureArguments;
 };
 
 /// One compile command, and the targets that compile with it.
@@ -37,6 +43,14 @@ struct Project {
   std::vector<Unit> units;
   /// The compile database, if there is one.
   std::string database;
+  /// The script that the commands were taken from, where there is no database.
+  std::string script;
+  /// What the build links, as far as that is known.
+  std::vector<Binary> binaries;
+  /// The targets on which the script itself stops.
+  std::vector<Finding> scriptFailures;
+  /// Holds what the script generated.
+  std::shared_ptr<TemporaryFolder> scratch;
   /// Files that have no usable command.
   std::vector<Unanalyzed> unreadable;
   /// The CUDA sources on disk, within the selection, that have neither a unit nor an entry in `unreadable`: not in the
@@ -62,7 +76,8 @@ Expected<Settings> settingsFor(const Strings& typed);
 Strings editBoundary(const Settings& settings, const Strings& typed);
 
 /// Settings, targets and compile commands, from wherever the project keeps them.
-Expected<Project> loadProject(const Selection& selection);
+/// `files` may have edits that are not on disk.
+Expected<Project> loadProject(const Selection& selection, SourceFiles files = {});
 
 /// The files under `folder` outside hidden, build and excluded folders.
 Strings listProjectFiles(const std::string& folder, const Settings& settings);

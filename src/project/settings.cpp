@@ -6,6 +6,7 @@
 #include <toml++/toml.h>
 
 #include "facts/knowledge.h"
+#include "facts/libraries.h"
 #include "project/location.h"
 #include "support/files.h"
 
@@ -21,9 +22,11 @@ class Reader {
   }
 
   Expected<Settings> read(const toml::table& document) {
-    checkKeys(document, {"targets", "build", "flags", "target", "exclude", "rules", "toolchains"});
-    settings_.targets =
-        strings(document, "targets", [](StringRef text) { return TargetPattern::parse(text).takeError(); });
+    checkKeys(document, {"targets", "build", "flags", "target", "exclude", "rules", "toolchains", "libraries"});
+    if (const toml::table* libraries = table(document, "libraries")) readLibraries(*libraries);
+    settings_.targets = strings(document, "targets", [&](StringRef text) {
+      return TargetPattern::parse(text, settings_.libraries).takeError();
+    });
     settings_.flags = strings(document, "flags");
     settings_.exclude = strings(document, "exclude",
                                 [](StringRef text) { return llvm::GlobPattern::create(slashes(text)).takeError(); });
@@ -92,10 +95,28 @@ class Reader {
     return values;
   }
 
+  void readLibraries(const toml::table& libraries) {
+    for (const auto& [key, value] : libraries) {
+      const std::string name = StringRef(key.str()).lower();
+      if (!firstMatch(name, R"(^([a-z][\w-]*)$)") || (isBuiltInPart(name) && findLibrary(name) == nullptr))
+        return complain(key.source(), fmt("'{0}' cannot be the name of a library", key.str()));
+      const toml::table* versions = table(libraries, key.str());
+      if (versions == nullptr) return;
+      for (const auto& [text, folders] : *versions) {
+        const auto version = Version::parse(text.str());
+        if (!version || folders.is_table())
+          return complain(text.source(),
+                          R"(write a version in quotes and its include folder, as "10.3" = "/opt/x/include")");
+        for (const std::string& folder : strings(*versions, text.str()))
+          settings_.libraries[name][*version].push_back(resolve(folder));
+      }
+    }
+  }
+
   void readTargetFlags(const toml::table& targets) {
     std::vector<std::pair<unsigned, Settings::TargetFlags>> entries;
     for (const auto& [key, value] : targets) {
-      auto pattern = TargetPattern::parse(key.str());
+      auto pattern = TargetPattern::parse(key.str(), settings_.libraries);
       if (!pattern) return complain(key.source(), toString(pattern.takeError()));
       const toml::table* entry = table(targets, key.str());
       if (entry == nullptr) return;

@@ -28,6 +28,7 @@ struct Settings {
   Strings select;
   Strings ignore;
   Strings toolchains;
+  OwnLibraries libraries;
 
   /// Whether an `exclude` pattern matches the file or a folder above it.
   bool excludes(StringRef file) const;

@@ -1,5 +1,7 @@
 #include "project/traced_unit.h"
 
+#include "project/libraries.h"
+
 namespace cuvet {
 
 Expected<std::unique_ptr<TracedUnit>> traceUnit(Project& project, const Unit& unit, const MachineHeaders& machine) {
@@ -8,6 +10,7 @@ Expected<std::unique_ptr<TracedUnit>> traceUnit(Project& project, const Unit& un
 
 Expected<std::unique_ptr<TracedUnit>> traceUnit(SourceFiles& files, const Unit& unit, ArrayRef<Target> targets,
                                                 const MachineHeaders& machine) {
+  if (Error error = checkLibrariesAreHere(unit.command)) return error;
   auto traced = std::make_unique<TracedUnit>(
       TracedUnit{Passes(unit.command, targets, unit.targets), HeaderSearch(unit.command, machine, files)});
   if (Error error = traceFile(traced->passes, traced->search, files).moveInto(traced->trace)) return error;
@@ -23,7 +26,8 @@ Strings outsideHeaders(const Trace& trace) {
 }
 
 bool concernsGpu(const Trace& trace) {
-  return trace.passes.command().language == Language::Cuda ||
+  const CompileCommand& command = trace.passes.command();
+  return command.language == Language::Cuda || !command.libraries.empty() ||
          llvm::any_of(trace.inclusions, [](const Inclusion& inclusion) {
            return inclusion.found.kind == FoundHeader::Kind::Toolkit ||
                   inclusion.found.kind == FoundHeader::Kind::OtherVendor;

@@ -17,7 +17,7 @@ Expected<std::unique_ptr<TracedUnit>> traceUnit(Project& project, const Unit& un
 Expected<std::unique_ptr<TracedUnit>> traceUnit(SourceFiles& files, const Unit& unit, ArrayRef<Target> targets,
                                                 const MachineHeaders& machine);
 
-/// Whether it is a CUDA file, or a host file that includes a GPU vendor's header.
+/// Whether it is a CUDA file, or a host file that includes a header of a GPU vendor or of the target's libraries.
 bool concernsGpu(const Trace& trace);
 /// The names of the headers that it includes and that are not the project's.
 Strings outsideHeaders(const Trace& trace);

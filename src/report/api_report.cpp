@@ -1,5 +1,6 @@
 #include "report/api_report.h"
 
+#include "facts/libraries.h"
 #include "facts/limits.h"
 #include "report/table.h"
 
@@ -47,6 +48,32 @@ void writeApiEntry(llvm::raw_ostream& out, const ApiEntry& entry) {
   for (const ApiEntry::Form& form : entry.forms)
     rows.push_back({describeReleases(form.releases), form.declaration, llvm::join(form.properties, ", ")});
   if (!entry.forms.empty()) writeTable(out << "\n", rows, 2);
+}
+
+llvm::json::Object toJsonDocument(const LibraryEntry& entry) {
+  const auto list = [](const std::vector<Version>& versions) {
+    return json::Array(llvm::map_range(versions, std::mem_fn(&Version::str)));
+  };
+  return json::Object{{"name", entry.name},
+                      {"found", !entry.having.empty()},
+                      {"library", entry.library},
+                      {"releases", list(entry.having)},
+                      {"lacking", list(entry.lacking)},
+                      {"unread", list(entry.unread)},
+                      {"headers", entry.headers}};
+}
+
+void writeApiEntry(llvm::raw_ostream& out, const LibraryEntry& entry) {
+  out << styled(printable(entry.name), Style::Bold) << "\n";
+  for (const auto& [label, versions] :
+       {std::pair("in:", &entry.having), {"not in:", &entry.lacking}, {"not read:", &entry.unread}}) {
+    if (!versions->empty())
+      out << fmt("  {0,-10}{1} {2}\n", label, entry.library,
+                 describeVersions(*versions, libraryVersions(entry.library)));
+  }
+  if (!entry.lacking.empty() && !entry.headers.empty())
+    out << printable(fmt("It was sought in what {0} declare; --header names others.", joinProse(entry.headers)))
+        << "\n";
 }
 
 }  // namespace cuvet

@@ -88,6 +88,11 @@ void writeMatrixText(llvm::raw_ostream& out, const MatrixResults& results) {
   for (const auto& [reason, names] : reasons)
     out << "\n"
         << styled("unavailable", Style::Yellow) << " " << printable(describe(names, targets) + ": " + reason.str());
+  Strings standIns;
+  for (const Cell& cell : results.cells)
+    llvm::for_each(cell.standIns, [&](const std::string& one) { appendUnique(standIns, one); });
+  if (!standIns.empty())
+    out << "\n" << styled("stood in", Style::Yellow) << " " << printable(llvm::join(standIns, "; "));
   if (!results.missingShards.empty())
     out << "\n"
         << styled("missing", Style::Yellow) << " the results of shard " << printable(joinProse(results.missingShards));

@@ -135,6 +135,12 @@ Error SourceFiles::overlay(StringRef path, std::string text) {
   return Error::success();
 }
 
+void SourceFiles::forget(StringRef folder) {
+  for (auto entry = files_.begin(); entry != files_.end();) {
+    if (const auto current = entry++; isWithin(current->first(), folder)) files_.erase(current);
+  }
+}
+
 bool SourceFiles::exists(StringRef path) {
   const auto [entry, isNew] = existence_.try_emplace(path);
   if (isNew) entry->second = isFile(path);

@@ -59,6 +59,8 @@ class SourceFiles {
   bool exists(StringRef path);
   /// From now on the file reads as `text`. Nothing is written.
   Error overlay(StringRef path, std::string text);
+  /// Frees the files within a real path. Nothing may point into them any more.
+  void forget(StringRef folder);
 
  private:
   const std::string& resolve(StringRef path);

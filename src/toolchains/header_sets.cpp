@@ -5,6 +5,7 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "facts/embedded_toml.h"
+#include "facts/libraries.h"
 #include "support/files.h"
 #include "toolchains/packages.h"
 #include "toolchains/store.h"
@@ -33,6 +34,10 @@ std::map<Kind, std::vector<HeaderSet>> readSets() {
   for (const std::string& version : textsOf(pins(), "libstdcxx")) add(Kind::Libstdcxx, "libstdc++", version);
   for (const std::string& version : textsOf(pins(), "libcxx")) add(Kind::Libcxx, "libc++", version);
   add(Kind::Glibc, "glibc", textOf(pins(), "glibc"));
+  add(Kind::Python, "python", textOf(pins(), "python"));
+  for (const Library& library : knownLibraries()) {
+    for (const Library::Release& release : library.releases) add(Kind::Part, library.name, release.pin);
+  }
   for (const CudaLibrary& library : cudaLibraries()) {
     if (libraryPins().contains(library.name)) add(Kind::Library, library.name, textOf(libraryPins(), library.name));
   }
@@ -71,6 +76,19 @@ Expected<std::string> unpackLibrary(const HeaderSet& set, const std::string& pre
   return fmt("{0}/{1}/include", prefix, kCondaToolkitRoot);
 }
 
+Expected<std::string> unpackPart(const HeaderSet& set, const std::string& prefix) {
+  const Library& library = *findLibrary(set.name);
+  Error error = library.wheel.empty() ? unpackCondaPackages(prefix, {fmt("{0}=={1}", library.conda, set.version)})
+                                      : unpackWheelFolder(prefix, library.wheel, set.version, library.folder);
+  if (error) return error;
+  return joinPath(prefix, library.folder);
+}
+
+Expected<std::string> unpackPython(const HeaderSet& set, const std::string& prefix) {
+  if (Error error = unpackCondaPackages(prefix, {"python==" + set.version})) return error;
+  return fmt("{0}/include/python{1}", prefix, set.release().str());
+}
+
 Expected<std::string> unpackLibstdcxx(const HeaderSet& set, const std::string& prefix) {
   if (Error error = unpackCondaPackages(prefix, {"libstdcxx-devel_linux-64==" + set.version})) return error;
   // The packages have moved their headers between releases.
@@ -96,6 +114,10 @@ Expected<std::string> unpack(const HeaderSet& set, const std::string& prefix) {
       return unpackToolkit(set, prefix);
     case Kind::Library:
       return unpackLibrary(set, prefix);
+    case Kind::Part:
+      return unpackPart(set, prefix);
+    case Kind::Python:
+      return unpackPython(set, prefix);
     case Kind::Libstdcxx:
       return unpackLibstdcxx(set, prefix);
     case Kind::Libcxx:
@@ -125,6 +147,12 @@ bool HeaderSet::isFetched() const { return isFolder(folderOf(*this)); }
 
 Strings HeaderSet::includeFolders() const {
   const std::string folder = folderOf(*this);
+  if (kind == Kind::Part) {
+    Strings folders;
+    for (const std::string& inner : findLibrary(name)->include)
+      folders.push_back(inner.empty() ? folder : joinPath(folder, inner));
+    return folders;
+  }
   if (kind == Kind::Libstdcxx) return {folder, joinPath(folder, kCondaTriple), joinPath(folder, "backward")};
   if (kind == Kind::Toolkit && release().major >= 13) return {folder, joinPath(folder, "cccl")};
   return {folder};
@@ -133,6 +161,16 @@ Strings HeaderSet::includeFolders() const {
 const std::vector<HeaderSet>& pinnedSets(Kind kind) {
   static const std::map<Kind, std::vector<HeaderSet>> kSets = readSets();
   return kSets.at(kind);
+}
+
+std::vector<const HeaderSet*> pinnedSetsOf(const LibraryPart& part) {
+  const Library* library = findLibrary(part.name);
+  const Library::Release* release = library == nullptr ? nullptr : library->find(part.version);
+  if (release == nullptr) return {};
+  const auto isIt = [&](const HeaderSet& set) { return set.name == part.name && set.version == release->pin; };
+  std::vector<const HeaderSet*> sets = {&*llvm::find_if(pinnedSets(Kind::Part), isIt)};
+  if (part.name == "torch") sets.push_back(&pinnedSets(Kind::Python).front());
+  return sets;
 }
 
 Version pinnedLibraryRelease() {

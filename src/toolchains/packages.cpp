@@ -1,6 +1,7 @@
 #include "toolchains/packages.h"
 
 #include "facts/embedded_toml.h"
+#include "facts/name_lists.h"
 #include "support/files.h"
 #include "support/process.h"
 
@@ -49,6 +50,11 @@ const CudaLibrary* libraryWithHeader(StringRef header) {
   return nullptr;
 }
 
+const Strings& toolkitLibraryNames() {
+  static const Strings kNames = listIn("toolkit-libraries", "linked");
+  return kNames;
+}
+
 std::optional<std::string> findConda() {
   for (const char* name : {"micromamba", "mamba", "conda"}) {
     if (auto program = findProgram(name)) return program;
@@ -69,6 +75,12 @@ Error installCondaPackages(const std::string& prefix, const Strings& specs) {
 Error unpackCondaPackages(const std::string& prefix, Strings specs) {
   specs.emplace_back("--no-deps");
   return installCondaPackages(prefix, specs);
+}
+
+Error unpackWheelFolder(const std::string& prefix, const std::string& package, const std::string& version,
+                        const std::string& folder) {
+  const std::string script(embeddedFile("src/toolchains/wheel_folder.py"));
+  return outputOf({"python3", "-I", "-c", script, package, version, folder, prefix}, kDownloadSeconds).takeError();
 }
 
 Error installCudaWheels(const std::string& root, StringRef version, const Strings& parts, bool headersOnly) {

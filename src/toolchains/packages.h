@@ -13,6 +13,8 @@ struct CudaLibrary {
 
 ArrayRef<CudaLibrary> cudaLibraries();
 const CudaLibrary* libraryWithHeader(StringRef header);
+/// What `-l` takes for the libraries of the toolkit and the driver that cuvet does not install.
+const Strings& toolkitLibraryNames();
 
 /// micromamba, mamba or conda.
 std::optional<std::string> findConda();
@@ -21,6 +23,10 @@ std::optional<std::string> findConda();
 Error installCondaPackages(const std::string& prefix, const Strings& specs);
 /// The same, without the packages that they depend on.
 Error unpackCondaPackages(const std::string& prefix, Strings specs);
+
+/// Unpacks one folder of a package's wheel, to the same path under `prefix`.
+Error unpackWheelFolder(const std::string& prefix, const std::string& package, const std::string& version,
+                        const std::string& folder);
 
 /// Unpacks parts of a CUDA release from NVIDIA's wheels as `root`/bin, `root`/include and `root`/nvvm.
 /// Libraries to link against are left out: cuvet only compiles. `version` is pip's, such as "12.9.*".

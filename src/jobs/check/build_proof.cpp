@@ -26,7 +26,8 @@ std::vector<Fault> faultsOf(const Analysis& analysis) {
   for (const Finding& finding : analysis.findings) {
     if (finding.severity != Severity::Error) continue;
     faults.push_back({finding.location, identityOf(finding), finding.message, &finding.targets, finding.places(),
-                      isOneOf(finding.rule, {"removed-api", "changed-signature", "changed-interface"})});
+                      isOneOf(finding.rule, {"removed-api", "changed-signature", "changed-interface", "library-differs",
+                                             "torch-old-api", "torch-thc-removed"})});
   }
   for (const std::vector<Unanalyzed>* entries : {&analysis.unanalyzed, &analysis.laterErrors}) {
     for (const Unanalyzed& entry : *entries)
@@ -88,6 +89,32 @@ void objectToRemainingFindings(const EditedText& text, ArrayRef<const Finding*> 
     if (still != remaining.end() && still->second.intersects(finding.targets))
       objections.push_back({"the finding would remain", {change}});
   }
+}
+
+std::vector<Objection> objectToScriptEdits(const Results& before, const Results& after,
+                                           ArrayRef<const Finding*> findings, ArrayRef<size_t> changes) {
+  const auto faultsIn = [](const Results& results) {
+    std::map<std::pair<std::string, std::string>, TargetSet> faults;
+    for (const Finding& finding : results.findings) {
+      if (finding.severity == Severity::Error) faults[{finding.location.file, finding.message}] |= finding.targets;
+    }
+    for (const Unanalyzed& entry : results.unanalyzed) faults[{entry.file, entry.reason}] |= entry.targets;
+    return faults;
+  };
+  auto known = faultsIn(before);
+  const auto left = faultsIn(after);
+  std::vector<Objection> objections;
+  for (const auto& [fault, targets] : left) {
+    const TargetSet broken = targets - known[fault];
+    if (!broken.empty())
+      return {{fmt("it would break {0} on {1}: {2}", displayPath(fault.first), describeTargets(broken, after.targets),
+                   fault.second)}};
+  }
+  for (const size_t change : changes) {
+    if (left.contains({findings[change]->location.file, findings[change]->message}))
+      objections.push_back({"the finding would remain", {change}});
+  }
+  return objections;
 }
 
 }  // namespace cuvet

@@ -2,6 +2,7 @@
 
 #include "jobs/check/baseline.h"
 #include "jobs/check/flag_policy.h"
+#include "jobs/check/link_findings.h"
 #include "jobs/check/script_findings.h"
 #include "jobs/check/suppressing.h"
 #include "jobs/check/targets_without_facts.h"
@@ -63,14 +64,14 @@ void enterUnits(const Project& project, FlagPolicy& flags, std::vector<UnitResul
 
 /// Targets with flags of their own are analysed apart, so a rule cannot always tell that its warning is beside an
 /// error.
-void dropDeprecationsBesideErrors(Results& results) {
+void dropWarningsBesideErrors(Results& results) {
   std::set<Location> failing;
   for (const Finding& finding : results.findings) {
     if (finding.severity == Severity::Error && finding.rule != "deprecated-api") failing.insert(finding.location);
   }
   results.setAsideIf(Explainer::BesideAnError, [&](const Finding& finding) {
-    return finding.rule == "deprecated-api" && finding.severity == Severity::Warning &&
-           failing.contains(finding.location);
+    return isOneOf(finding.rule, {"deprecated-api", "torch-old-api", "kernel-template-linkage"}) &&
+           finding.severity == Severity::Warning && failing.contains(finding.location);
   });
 }
 
@@ -89,8 +90,9 @@ Expected<Results> resultsOf(std::vector<UnitResult> units, const Engine& engine,
   enterEnvironments(engine, units, results);
   FlagPolicy flags(project);
   enterUnits(project, flags, units, results);
+  checkLinks(project, units, flags, results);
   if (!options.changedFiles) checkBuildScripts(project, flags, results);
-  if (results.files.empty() && results.unanalyzed.empty() && !options.changedFiles)
+  if (results.files.empty() && results.unanalyzed.empty() && results.findings.empty() && !options.changedFiles)
     return failure("none of the {0} has CUDA code or includes a CUDA header",
                    plural(project.units.size(), "source file"));
 
@@ -102,7 +104,7 @@ Expected<Results> resultsOf(std::vector<UnitResult> units, const Engine& engine,
     return !project.settings.reports(finding.rule) || (project.settings.excludes(finding.location.file) &&
                                                        !llvm::binary_search(results.files, finding.location.file));
   });
-  dropDeprecationsBesideErrors(results);
+  dropWarningsBesideErrors(results);
   mergeFindings(results.findings);
   joinFlagFindings(results.findings);
   llvm::append_range(results.unanalyzed, targetsWithoutFacts(project));

@@ -24,7 +24,9 @@ class Fixer {
     Fixing fixing{Transaction(onDisk_.files, onDisk_.boundary), std::move(results)};
     for (int round = 0; round < kRoundLimit; ++round) {
       Refusals refusals;
-      auto kept = runRound(fixing, refusals);
+      auto kept = runRound(fixing, refusals, /*inScripts=*/false);
+      const bool turnsToScripts = kept && *kept == 0;
+      if (turnsToScripts) kept = runRound(fixing, refusals, /*inScripts=*/true);
       if (!kept) return kept.takeError();
       if (*kept == 0) {
         // A fix that was dropped beside others has now had its try alone.
@@ -33,21 +35,26 @@ class Fixer {
       }
       fixing.fixed += *kept;
       edited_.files = fixing.transaction.files();
+      if (turnsToScripts) {
+        if (Error error = loadProject(selection_, edited_.files).moveInto(edited_)) return error;
+      }
       if (Error error = checkProject(engine_, edited_).moveInto(fixing.results)) return error;
     }
     return fixing;
   }
 
  private:
-  Expected<size_t> runRound(Fixing& fixing, Refusals& refusals) {
+  Expected<size_t> runRound(Fixing& fixing, Refusals& refusals, bool inScripts) {
     std::vector<Finding*> findings;
     std::vector<Change> changes;
     for (Finding& finding : fixing.results.findings) {
       if (!finding.fix || (!finding.fix->isSafe() && !options_.unsafe)) continue;
+      if (isBuildFile(finding.fix->edits.front().file) != inScripts) continue;
       findings.push_back(&finding);
       changes.push_back(finding.fix->edits);
     }
     auto outcomes = fixing.transaction.propose(changes, [&](Attempt& attempt) {
+      if (inScripts) return proveScripts(fixing.results, attempt, findings);
       return prove(EditedText(fixing.transaction.files(), attempt, changes), attempt, findings, fixing.remarks);
     });
     if (!outcomes) return outcomes.takeError();
@@ -84,6 +91,15 @@ class Fixer {
     if (Error error = objectToFailedCompiles(text, onDisk_, *before, *options_.compile, objections, remarks))
       return error;
     return objections;
+  }
+
+  /// An edit of a script changes the commands, so the whole project is read and checked anew.
+  Expected<std::vector<Objection>> proveScripts(const Results& before, const Attempt& attempt,
+                                                ArrayRef<const Finding*> findings) {
+    auto project = loadProject(selection_, attempt.files);
+    auto after = project ? checkProject(engine_, *project) : project.takeError();
+    if (!after) return after.takeError();
+    return objectToScriptEdits(before, *after, findings, attempt.changes);
   }
 
   static void withdraw(const Refusals& refusals, Strings& remarks) {

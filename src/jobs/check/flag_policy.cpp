@@ -64,15 +64,23 @@ TargetSet FlagPolicy::targetsLikeTheBuild(const CompileCommand& command) {
   return like;
 }
 
+const Strings& FlagPolicy::buildFiles() {
+  if (buildFiles_) return *buildFiles_;
+  Strings paths = listProjectFiles(project_.settings.root, project_.settings);
+  llvm::erase_if(paths, [](StringRef path) { return !isBuildFile(path); });
+  std::ranges::stable_sort(paths, {}, [](StringRef path) { return path.count('/'); });
+  return buildFiles_.emplace(std::move(paths));
+}
+
 bool FlagPolicy::buildFilesHandle(const FlagFault& flag) {
-  if (!buildFiles_) {
-    buildFiles_.emplace();
-    for (const std::string& path : listProjectFiles(project_.settings.root, project_.settings)) {
-      if (isBuildFile(path)) buildFiles_->push_back(llvm::expectedToOptional(readText(path)).value_or(""));
-    }
-  }
   const auto [entry, isNew] = handled_.try_emplace(flag);
-  if (isNew) entry->second = anyHandles(*buildFiles_, flag);
+  if (!isNew) return entry->second;
+  Strings texts;
+  for (const std::string& path : buildFiles()) {
+    auto script = project_.files.get(path);
+    if (!llvm::errorToBool(script.takeError())) texts.push_back(script->text);
+  }
+  entry->second = anyHandles(texts, flag);
   return entry->second;
 }
 

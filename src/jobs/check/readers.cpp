@@ -1,6 +1,7 @@
 #include "jobs/check/readers.h"
 
 #include "project/include_inference.h"
+#include "project/libraries.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -47,10 +48,12 @@ std::optional<Unit> withoutCuda(const Unit& unit, const Trace& trace) {
 
 Readers::Readers(Project& project, Selection selection, const MachineHeaders& machine)
     : project_(project), selection_(std::move(selection)), machine_(machine) {
-  for (const Unit& unit : project.units) {
-    knownSources_.insert(realPath(unit.command.file));
-    add(unit);
-  }
+  llvm::cantFail(
+      forEachByLibraries(llvm::to_vector(llvm::make_pointer_range(project.units)), project.files, [&](size_t index) {
+        knownSources_.insert(realPath(project.units[index].command.file));
+        add(project.units[index]);
+        return Error::success();
+      }));
   indexIncludes();
 }
 
@@ -105,7 +108,9 @@ void Readers::add(const Unit& unit) {
   const auto traced = llvm::expectedToOptional(traceUnit(project_, unit, machine_));
   if (!traced) return;
   const Trace& trace = *(*traced)->trace;
-  for (const SourceFile* file : llvm::make_first_range(trace.files)) reader.files.insert(file->path);
+  for (const SourceFile* file : llvm::make_first_range(trace.files)) {
+    if (unit.command.libraryHolding(file->path) == nullptr) reader.files.insert(file->path);
+  }
   if (auto plain = withoutCuda(unit, trace)) add(added_.emplace_back(std::move(*plain)));
 }
 

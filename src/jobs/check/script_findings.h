@@ -5,8 +5,8 @@
 
 namespace cuvet {
 
-/// Reports, at their lines, what the project's build scripts ask for and a target's release refuses. It does so only
-/// where nobody gave the flags, since a compile database or the user knows them better than a script's text tells.
+/// Reports, at their lines, what the project's build scripts ask for and a target's release refuses. Where the commands
+/// are known, those tell better than a script's text: their faults are only given their lines and fixes here.
 void checkBuildScripts(Project& project, FlagPolicy& policy, Results& results);
 
 }  // namespace cuvet

@@ -1,5 +1,6 @@
 #include "jobs/check/support_range.h"
 
+#include "facts/libraries.h"
 #include "facts/limits.h"
 #include "facts/targets.h"
 #include "jobs/check/check.h"
@@ -23,9 +24,9 @@ SupportRange::Obstacle obstacleAt(const Line& line, const Results& results, size
   return obstacle;
 }
 
-SupportRange rangeAlong(const Line& line, const Results& results) {
+SupportRange rangeAlong(const Line& line, const Results& results, const OwnLibraries& libraries) {
   std::vector<size_t> members;
-  for (const Target& target : llvm::cantFail(expandTargets(line.patterns)))
+  for (const Target& target : llvm::cantFail(expandTargets(line.patterns, libraries)))
     members.push_back(llvm::find_if(results.targets, [&](const Target& one) { return one.name == target.name; }) -
                       results.targets.begin());
   size_t begin = 0;
@@ -56,8 +57,24 @@ Error measure(const std::vector<Line>& lines, Selection selection, const RunOpti
   auto project = loadProject(selection);
   auto results = project ? checkProject(*project, options) : project.takeError();
   if (!results) return results.takeError();
-  for (const Line& line : lines) ranges.push_back(rangeAlong(line, *results));
+  for (const Line& line : lines) ranges.push_back(rangeAlong(line, *results, project->settings.libraries));
   return Error::success();
+}
+
+/// Each version of torch with the newest CUDA release that it was built for, if the project's default targets have
+/// torch.
+Expected<std::optional<Line>> torchLineFor(const Selection& selection) {
+  auto project = loadProject(selection);
+  if (!project) return project.takeError();
+  if (llvm::none_of(project->units, [](const Unit& unit) { return unit.command.hasLibrary("torch"); }))
+    return std::nullopt;
+  Line line{
+      "PyTorch, with its newest CUDA", {}, [](const Target& target) { return target.library("torch")->version.str(); }};
+  for (const Library::Release& release : findLibrary("torch")->releases) {
+    if (cudaFacts().knows(release.cuda.back()))
+      line.patterns.push_back(fmt("nvcc@{0}+gcc+torch@{1}", release.cuda.back().str(), release.version.str()));
+  }
+  return line;
 }
 
 /// Compilers and architectures are judged on releases that build, so that only their own faults show.
@@ -87,10 +104,17 @@ Expected<std::vector<SupportRange>> findSupportRanges(const Selection& selection
   std::vector<Line> lines;
   for (const std::string& pattern : selection.targets)
     lines.push_back({pattern, {pattern}, [](const Target& target) { return target.name; }});
+  std::vector<SupportRange> ranges;
+  auto torch = lines.empty() ? torchLineFor(selection) : std::nullopt;
+  if (!torch) return torch.takeError();
+  // An extension is built with the toolchain of its torch, so the other lines say little of it.
+  if (const std::optional<Line>& line = *torch) {
+    if (Error error = measure({*line}, selection, options, ranges)) return error;
+    return ranges;
+  }
   if (lines.empty())
     lines = {{"CUDA with GCC", {defaultTargets()[0]}},
              {"CUDA with MSVC (from reports; not run)", {defaultTargets()[1]}}};
-  std::vector<SupportRange> ranges;
   if (Error error = measure(lines, selection, options, ranges)) return error;
   if (!selection.targets.empty() || ranges.front().versions.empty()) return ranges;
   if (Error error = measure(linesWithin(ranges.front().versions), selection, options, ranges)) return error;

@@ -2,6 +2,7 @@
 
 #include "compile/real_command.h"
 #include "parse/dialect.h"
+#include "project/libraries.h"
 #include "project/traced_unit.h"
 #include "support/files.h"
 #include "support/json.h"
@@ -30,6 +31,7 @@ Expected<llvm::json::Array> clangDatabase(Project& project, bool offline) {
   const MachineHeaders machine{{}, *system};
   const Target& target = project.targets.front();
   Toolsets toolsets(project.settings.toolchains, offline);
+  fetchLibraries(llvm::to_vector(llvm::make_pointer_range(project.units)), offline);
   llvm::json::Array entries;
   for (Unit& unit : project.units) {
     // These tools make one pass over a file, and take the first architecture for it.

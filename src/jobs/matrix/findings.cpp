@@ -9,7 +9,7 @@ namespace cuvet {
 namespace {
 
 void addFailure(const Cell& cell, size_t target, Results& results) {
-  const std::vector<Cause> causes = explainFailure(cell, results.targets[target]);
+  const std::vector<Cause> causes = causesInOutput(cell.log, results.targets[target]);
   for (const Cell::Cause& error : cell.causes) {
     const auto known = llvm::find_if(
         causes, [&](const Cause& cause) { return cause.message == error.message && !cause.rule.empty(); });

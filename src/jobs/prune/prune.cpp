@@ -252,7 +252,7 @@ Expected<Pruning> planPruning(const PruneRequest& request) {
   Strings targets = request.targets.empty() ? settings->targets : request.targets;
   if (targets.empty() && folds) pruning.assumedTarget = fmt("nvcc@{0}..", cudaFacts().releases().front().str());
   if (targets.empty()) targets = {folds ? pruning.assumedTarget : "nvcc"};
-  auto support = Support::of(targets);
+  auto support = Support::of(targets, settings->libraries);
   if (!support) return support.takeError();
 
   Pruner pruner(*roots, *settings, *support, pruning);

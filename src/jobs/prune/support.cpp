@@ -1,5 +1,7 @@
 #include "jobs/prune/support.h"
 
+#include "facts/libraries.h"
+
 namespace cuvet::prune {
 namespace {
 
@@ -28,12 +30,14 @@ int oldestArchOf(const TargetPattern& pattern) {
 
 }  // namespace
 
-Expected<Support> Support::of(ArrayRef<std::string> patterns) {
+Expected<Support> Support::of(ArrayRef<std::string> patterns, const OwnLibraries& own) {
   Support support;
   std::optional<int> oldestArch;
+  std::vector<TargetPattern> parsed;
   for (const std::string& text : patterns) {
-    auto pattern = TargetPattern::parse(text);
+    auto pattern = TargetPattern::parse(text, own);
     if (!pattern) return pattern.takeError();
+    parsed.push_back(*pattern);
     const Compiler compiler = pattern->compiler();
     const VersionRange& own = pattern->parts.front().versions;
     support.namesNvcc |= compiler == Compiler::Nvcc;
@@ -54,6 +58,12 @@ Expected<Support> Support::of(ArrayRef<std::string> patterns) {
     } else if (compiler == Compiler::Nvcc || pattern->find("gcc") != nullptr) {
       addRange(support.gcc, rangeOf(*pattern, "gcc"));
     }
+  }
+  for (const Library& library : knownLibraries()) {
+    if (llvm::none_of(parsed, [&](const TargetPattern& pattern) { return pattern.find(library.name) != nullptr; }))
+      continue;
+    for (const TargetPattern& pattern : parsed)
+      addRange(support.libraries[library.name], rangeOf(pattern, library.name));
   }
   support.oldestArch = oldestArch.value_or(0);
   for (auto* spans : {&support.cuda, &support.gcc, &support.clang, &support.msvc, &support.hip}) {

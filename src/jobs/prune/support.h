@@ -27,6 +27,8 @@ struct Support {
   std::vector<VersionSpan> clang;
   std::vector<VersionSpan> msvc;
   std::vector<VersionSpan> hip;
+  /// By name, the libraries that some target names.
+  std::map<std::string, std::vector<VersionSpan>, std::less<>> libraries;
   /// The oldest architecture, where every CUDA target names its own.
   int oldestArch = 0;
   bool namesNvcc = false;
@@ -34,7 +36,7 @@ struct Support {
   bool namesHip = false;
   bool namesSycl = false;
 
-  static Expected<Support> of(ArrayRef<std::string> patterns);
+  static Expected<Support> of(ArrayRef<std::string> patterns, const OwnLibraries& own = {});
 };
 
 }  // namespace cuvet::prune

@@ -14,6 +14,18 @@ struct VersionMacro {
   int64_t patches = 1;
 };
 
+/// A row of `part_versions`.
+struct PartMacro {
+  VersionMacro macro;
+  std::string library;
+  Version since;
+  int64_t earlierMajor = 0;
+
+  int64_t valueAt(Version version) const {
+    return (version.major * (version < since ? earlierMajor : macro.major)) + (version.minor * macro.minor);
+  }
+};
+
 std::vector<VersionMacro> readMacros(StringRef key) {
   const toml::table knowledge = embeddedToml("knowledge/macros.toml");
   std::vector<VersionMacro> macros;
@@ -32,6 +44,19 @@ const std::vector<VersionMacro>& compilerMacros() {
 const std::vector<VersionMacro>& libraryMacros() {
   static const std::vector<VersionMacro> kMacros = readMacros("library_versions");
   return kMacros;
+}
+
+const PartMacro* findPartMacro(StringRef name) {
+  static const std::vector<PartMacro> kMacros = [] {
+    const toml::table knowledge = embeddedToml("knowledge/macros.toml");
+    std::vector<PartMacro> macros;
+    for (const auto [macro, row] : llvm::zip(readMacros("part_versions"), tablesOf(knowledge, "part_versions")))
+      macros.push_back({macro, textOf(*row, "library"), Version::parse(textOf(*row, "since")).value_or(Version()),
+                        (*row)["earlier_major"].value_or(0)});
+    return macros;
+  }();
+  const auto found = llvm::find_if(kMacros, [&](const PartMacro& part) { return part.macro.name == name; });
+  return found == kMacros.end() ? nullptr : &*found;
 }
 
 /// The releases with facts that lie in `span`, and the nearest on either side of its ends.
@@ -96,6 +121,21 @@ const Macro* versionMacroFor(StringRef name, const VersionSpan& span) {
     if (macro.name == name) return libraryMacro(name, macro.patches, span);
   }
   return nullptr;
+}
+
+StringRef libraryOfMacro(StringRef name) {
+  const PartMacro* part = findPartMacro(name);
+  return part == nullptr ? StringRef() : part->library;
+}
+
+const Macro* partMacroFor(StringRef name, const VersionSpan& span) {
+  const PartMacro& part = *findPartMacro(name);
+  return rangedMacro(name, part.valueAt(span.first()), part.valueAt(span.last()) + part.macro.patches - 1);
+}
+
+bool definesVersionOf(StringRef header, StringRef library) {
+  static const toml::table kKnowledge = embeddedToml("knowledge/macros.toml");
+  return llvm::is_contained(textsOf(*kKnowledge["version_headers"].as_table(), library), header);
 }
 
 std::optional<UnitMistake> findHarmfulMistake(ArrayRef<Token> condition, const Support& support) {

@@ -16,6 +16,12 @@ bool isLibraryMacro(StringRef name);
 
 /// The macro as it is defined for some version in `span`, which is of whatever the macro counts: CUDA for Thrust's.
 const Macro* versionMacroFor(StringRef name, const VersionSpan& span);
+/// The library that a target can name and whose version the macro gives; empty if there is none.
+StringRef libraryOfMacro(StringRef name);
+/// Such a macro as it is defined for some version of its library in `span`.
+const Macro* partMacroFor(StringRef name, const VersionSpan& span);
+bool definesVersionOf(StringRef header, StringRef library);
+
 /// A macro that stands for any number from `low` to `high`.
 const Macro* rangedMacro(StringRef name, int64_t low, int64_t high);
 

@@ -228,7 +228,27 @@ MacroState World::headerMacro(StringRef name, Site site) {
     }
     return false;
   };
-  return definedIf(isCertain || wasDefined(), versionMacroFor(name, span));
+  const Macro* byLibrary = valueByLibrary(name);
+  return definedIf(isCertain || wasDefined(), byLibrary != nullptr ? byLibrary : versionMacroFor(name, span));
+}
+
+const Macro* World::valueByLibrary(StringRef name) {
+  const auto named = support_.libraries.find(libraryOfMacro(name));
+  return named == support_.libraries.end() ? nullptr : partMacroFor(name, spanOf(named->first.c_str(), named->second));
+}
+
+std::optional<MacroState> World::libraryMacro(StringRef name, Site site) {
+  const StringRef library = libraryOfMacro(name);
+  // Another vendor's counterpart has its own numbers.
+  if (!support_.libraries.contains(library) || !tree_.bindings(name).empty() || tree_.isBoundUnseen(name) ||
+      !tree_.inventory.build.whereSet(name).empty() || gpu() == Gpu::OtherVendor)
+    return std::nullopt;
+  const bool isCertain = hasIncluded(site, library.str(), [&](Site include) {
+    const auto header = HeaderName::parse(include.directive().tokens);
+    return header && definesVersionOf(header->name, library) &&
+           !tree_.inventory.mayShadow(*header, tree_.indexOf(*include.file));
+  });
+  return definedIf(isCertain || flip(name.str() + momentOf(site)), valueByLibrary(name));
 }
 
 MacroState World::unknownMacro(StringRef name, Site site) {
@@ -284,6 +304,7 @@ MacroState World::lookup(StringRef name, Site site) {
   if (isPredefined && !tree_.inventory.build.whereSet(name).empty()) return definedIf(flip(name.str()));
   std::optional<MacroState> state = compilerMacro(name);
   if (!state) state = hostMacro(name);
+  if (!state && !isVersion) state = libraryMacro(name, site);
   if (!state) state = isVersion ? headerMacro(name, site) : projectMacro(name, site);
   return *state;
 }

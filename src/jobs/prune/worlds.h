@@ -73,6 +73,9 @@ class World {
   std::optional<MacroState> compilerMacro(StringRef name);
   std::optional<MacroState> hostMacro(StringRef name);
   MacroState headerMacro(StringRef name, Site site);
+  /// Its value, if it gives the version of a library that the targets name.
+  const Macro* valueByLibrary(StringRef name);
+  std::optional<MacroState> libraryMacro(StringRef name, Site site);
   MacroState projectMacro(StringRef name, Site site);
   MacroState unknownMacro(StringRef name, Site site);
 

@@ -20,6 +20,20 @@ void checkToolkitHeader(SourceContext& context, const Inclusion& inclusion, cons
   }
 }
 
+/// THC has a rule of its own.
+void checkTorchHeader(SourceContext& context, const Inclusion& inclusion, const PassSet& reaching) {
+  const std::string& name = inclusion.found.name;
+  if (!startsWithAny(name, {"torch/", "ATen/", "c10/", "caffe2/"})) return;
+  for (const SuppliedLibrary& library : context.command.libraries) {
+    if (library.part.name != "torch") continue;
+    context
+        .report(inclusion.from->locate(*inclusion.directive), reaching, fmt("this version of torch has no <{0}>", name))
+        .help =
+        fmt("`cuvet api {0}` lists the versions that have it; guard it with `__has_include`, or require one of those",
+            name);
+  }
+}
+
 void check(SourceContext& context) {
   for (const Inclusion& inclusion : context.trace.inclusions) {
     const FileTrace& from = *context.trace.find(inclusion.from);
@@ -27,6 +41,7 @@ void check(SourceContext& context) {
     const PassSet reaching = inclusion.passes & from.reaching(*inclusion.directive);
     const std::string& name = inclusion.found.name;
     if (inclusion.found.kind == FoundHeader::Kind::Toolkit) checkToolkitHeader(context, inclusion, reaching);
+    if (inclusion.found.kind == FoundHeader::Kind::Missing) checkTorchHeader(context, inclusion, reaching);
     if (inclusion.found.kind == FoundHeader::Kind::Standard) {
       const ReleaseSet having = libstdcxxFacts().releasesWithHeader(name);
       const PassSet gcc = context.passes.whereTarget(

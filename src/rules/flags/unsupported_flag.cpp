@@ -1,6 +1,6 @@
 #include "build/nvcc_options.h"
 #include "build/nvcc_values.h"
-#include "facts/limits.h"
+#include "facts/refusals.h"
 #include "rules/flags/host_flag.h"
 #include "rules/rule.h"
 
@@ -11,16 +11,13 @@ void check(SourceContext& context) {
   const CompileCommand& command = context.command;
   if (!command.usesNvcc) return;
   for (const CompileCommand::Option& option : command.options) {
-    const auto lacks = [&](const Target& target) {
-      return target.isNvcc() && !mayHaveOption(target.version, option.name);
-    };
-    const PassSet failing = context.passes.whereTarget(lacks);
-    if (failing.empty()) continue;
-    std::vector<Version> having;
-    llvm::copy_if(cudaFacts().releases(), std::back_inserter(having),
-                  [&](Version release) { return mayHaveOption(release, option.name); });
-    context.reportFlag(FlagFault::refused(option.name), failing,
-                       fmt("--{0} is only in CUDA {1}", option.name, describeVersions(having, knownReleases())));
+    std::map<Refusal, PassSet> refused;
+    for (const size_t pass : context.passes.nvcc) {
+      if (const auto refusal = refusalOfOption(option.name, context.passes[pass].target->version))
+        refused[*refusal].insert(pass);
+    }
+    for (const auto& [refusal, passes] : refused)
+      context.reportFlag(FlagFault::refused(option.name), passes, refusal.message);
   }
   for (const auto& [name, value] : command.refusedOptions) {
     context

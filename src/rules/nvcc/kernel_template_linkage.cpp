@@ -20,7 +20,7 @@ void check(AstContext& context) {
   const Version since = isFatal ? Version{12, 8} : Version{13, 0};
   const PassSet affected =
       context.passes.whereTarget([&](const Target& target) { return target.isNvcc() && target.version >= since; });
-  for (const auto& [call, place, isDefinedElsewhere] : context.shared(callsThatNeedLinking)) {
+  for (const auto& [call, place, isDefinedElsewhere] : callsThatNeedLinking(context)) {
     const FunctionDecl* callee = call->getDirectCallee();
     if (!isa<CUDAKernelCallExpr>(call) || !isDefinedElsewhere || callee->getPrimaryTemplate() == nullptr ||
         context.isEmittedOnDevice(place))

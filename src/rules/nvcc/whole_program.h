@@ -12,7 +12,13 @@ struct ProjectCall {
   bool isDefinedElsewhere = false;
 };
 
-/// The launches, and the calls of what is defined elsewhere, in a file whose device code is not linked with any other.
-std::vector<ProjectCall> callsThatNeedLinking(const AstContext& context);
+/// The launches, and the calls of what is defined elsewhere.
+std::vector<ProjectCall> callsOfOtherFiles(const AstContext& context);
+
+/// Those, if the flags show that the file's device code is not linked with any other.
+ArrayRef<ProjectCall> callsThatNeedLinking(const AstContext& context);
+
+/// Whether device code is generated that calls a device function directly.
+bool callsDeviceFunction(const AstContext& context, const ProjectCall& call);
 
 }  // namespace cuvet

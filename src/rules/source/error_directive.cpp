@@ -1,20 +1,8 @@
+#include "guards/demands.h"
 #include "rules/rule.h"
 
 namespace cuvet {
 namespace {
-
-/// The standard that the `#if __cplusplus < N` just above the directive demands.
-std::optional<int> standardDemandedAt(const SourceFile& file, size_t index) {
-  if (index == 0 || !file.directives[index - 1].hasCondition()) return std::nullopt;
-  const std::vector<Token>& tokens = file.directives[index - 1].tokens;
-  for (size_t position = 2; position < tokens.size(); ++position) {
-    const bool isTest =
-        isOneOf(tokens[position - 2].text, {"__cplusplus", "_MSVC_LANG"}) && tokens[position - 1].is("<");
-    const auto year = firstMatch(tokens[position].text, R"(^20(11|14|17|20|23)\d\dL?$)");
-    if (isTest && year) return std::stoi(*year);
-  }
-  return std::nullopt;
-}
 
 void check(SourceContext& context) {
   const PassSet excused = context.withMissingHeaders();

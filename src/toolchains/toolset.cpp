@@ -1,4 +1,4 @@
-#include "compile/toolset.h"
+#include "toolchains/toolset.h"
 
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
