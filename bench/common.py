@@ -7,6 +7,8 @@ import resource
 import subprocess
 import tempfile
 import time
+import urllib.parse
+import urllib.request
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,6 +85,19 @@ def debian_binary(suite: str, package: str) -> Path:
         with tempfile.TemporaryDirectory() as downloads:
             debian_packages(suite, "download", downloads, package)
             subprocess.run(["dpkg-deb", "-x", next(Path(downloads).glob("*.deb")), folder], check=True)
+    return folder
+
+
+def pypi_source(package: str, version: str) -> Path:
+    """A source distribution, unpacked. pip would run its setup.py, so the index is asked directly."""
+    folder = SOURCES / f"{package}-{version}"
+    if not folder.is_dir():
+        with urllib.request.urlopen(f"https://pypi.org/simple/{package}/") as index:
+            link = re.search(rf'href="([^"#]*-{re.escape(version)}\.tar\.gz)', index.read().decode())
+            assert link, f"PyPI has no source of {package} {version}"
+        folder.mkdir(parents=True)
+        with urllib.request.urlopen(urllib.parse.urljoin(index.url, link[1])) as archive:
+            subprocess.run(["tar", "xz", "--strip-components=1", "-C", folder], input=archive.read(), check=True)
     return folder
 
 

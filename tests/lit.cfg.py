@@ -39,7 +39,9 @@ for toolchain in json.loads(listing)["toolchains"]:
         config.available_features.add(f"{'nvcc' if kind == 'cuda' and toolchain['compiler'] else kind}-{version}")
     else:
         config.available_features.add(f"{kind}-{version.split('.')[0]}")
-config.available_features.update(name for name in ("micromamba", "slurmd", "script", "chromium") if shutil.which(name))
+config.available_features.update(
+    name for name in ("micromamba", "slurmd", "script", "chromium", "meson") if shutil.which(name)
+)
 for library, header in (("re2", "re2/re2.h"), ("egl", "EGL/egl.h")):
     if os.path.isfile(f"/usr/include/{header}"):
         config.available_features.add(f"system-{library}")

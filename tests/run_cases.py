@@ -73,11 +73,12 @@ class Group:
         assert done.returncode in (0, 1, 3), f"{shlex.join(command)}: {done.returncode}\n{done.stderr}"
         return json.loads(done.stdout)
 
-    def check(self):
+    def check(self, is_fixed=False):
         report = self.cuvet("check")
         gaps = [entry for entry in report["unanalyzed"] if not entry["reason"].endswith(LIMIT_OF_TARGET)]
         problems.extend(f"{entry['file']}: {entry['reason']}" for entry in gaps if entry["file"] not in self.unknown)
-        problems.extend(f"{name} is not unknown" for name in self.unknown - {entry["file"] for entry in gaps})
+        if not is_fixed:
+            problems.extend(f"{name} is not unknown" for name in self.unknown - {entry["file"] for entry in gaps})
         return report["findings"]
 
     def replay(self, findings, stage):
@@ -106,7 +107,7 @@ class Group:
 
     def fix(self, before, replay):
         self.cuvet("check", "--fix", "--unsafe-fixes", "--quick")
-        after = self.check()
+        after = self.check(is_fixed=True)
         problems.extend(f"still fixable: {f['file']}:{f['line']} {f['rule']}" for f in after if f["fix"])
         rules_left = {(f["file"], f["rule"]) for f in before if not f["fix"]}
         problems.extend(

@@ -78,6 +78,9 @@ Expected<std::string> runCommands(std::vector<Strings> commands, bool preprocess
   if (!scratch) return scratch.takeError();
   if (const auto code = llvm::sys::fs::set_current_path(scratch->path())) return llvm::errorCodeToError(code);
   setenv("LC_ALL", "C", 1);
+  // The commands have these flags already.
+  unsetenv("NVCC_PREPEND_FLAGS");
+  unsetenv("NVCC_APPEND_FLAGS");
   // nvcc answers -MD with one more run of the preprocessor. GCC can instead add to the list in the runs that it makes
   // anyway.
   if (preprocessesWithGcc) {
@@ -195,8 +198,7 @@ std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> request
         continue;
       }
       // The trace notices what the compiler's own list cannot: a header that was missing, or now comes first.
-      plan.key = toolset->identity + llvm::join(toolset->toolkit.libraries, " ") +
-                 environment("NVCC_PREPEND_FLAGS").value_or("") + environment("NVCC_APPEND_FLAGS").value_or("");
+      plan.key = toolset->identity + llvm::join(toolset->toolkit.libraries, " ");
       for (const Strings& command : plan.commands) plan.key += "\n" + shellQuoted(command);
       for (const SourceFile* file : llvm::make_first_range(trace.files))
         plan.key += fmt("\n{0} {1}", file->path, file->contentDigest);

@@ -16,7 +16,7 @@ using Kind = Binary::Kind;
 using Result = Cell::Result;
 
 bool holdsToolkit(const std::string& folder) {
-  return isFile(folder + "/libcudart_static.a") || isFile(folder + "/../libcudart_static.a");
+  return isFile(folder + "/libcudart_static.a") || isFile(parentPath(folder) + "/libcudart_static.a");
 }
 
 /// Whether every complaint is about a function of the toolkit's libraries.

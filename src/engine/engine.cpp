@@ -7,6 +7,20 @@
 namespace cuvet {
 namespace {
 
+/// The shared headers of one torch take hundreds of megabytes, so the cache must be trimmed on the way.
+std::vector<std::vector<Job*>> inBatchesOfVersions(ArrayRef<Job*> jobs) {
+  constexpr size_t kVersionsAtOnce = 4;
+  std::map<std::vector<LibraryPart>, size_t> positions;
+  std::vector<std::vector<Job*>> batches;
+  for (Job* job : jobs) {
+    const size_t position =
+        positions.try_emplace(partsOf(job->subject->unit.command.libraries), positions.size()).first->second;
+    batches.resize(std::max(batches.size(), (position / kVersionsAtOnce) + 1));
+    batches[position / kVersionsAtOnce].push_back(job);
+  }
+  return batches;
+}
+
 std::optional<Explainer> reasonToSkip(const Unit& unit, const Trace& trace, const RunOptions& options) {
   if (!unit.named && !concernsGpu(trace)) return Explainer::NoGpuCode;
   const auto isChanged = [&](const SourceFile* file) { return options.changedFiles->contains(file->path); };
@@ -172,7 +186,9 @@ Error Engine::runFirstJobs(Project& project, Workload& workload, Purpose purpose
   }
   if (Error error = scheduler_.run(project.files, newest, purpose, "checking", sharers)) return error;
   if (preview && scheduler_.mustParse(others, purpose)) preview(firstResultsOf(workload));
-  if (Error error = scheduler_.run(project.files, others, purpose, "checking each version")) return error;
+  for (const std::vector<Job*>& batch : inBatchesOfVersions(others)) {
+    if (Error error = scheduler_.run(project.files, batch, purpose, "checking each version")) return error;
+  }
   for (UnitWork& work : workload) {
     if (!work.isLive()) continue;
     work.left = cohortsOf(*work.subject);

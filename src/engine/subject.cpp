@@ -22,7 +22,7 @@ std::string describeCommand(const CompileCommand& command) {
   for (const auto* archs : {&command.virtualArchs, &command.realArchs})
     text += "\n" + llvm::join(llvm::map_range(*archs, std::mem_fn(&Arch::str)), " ");
   for (const Strings* list : {&command.includeFolders, &command.systemFolders, &command.forcedIncludes,
-                              &command.hostFlags, &command.unknownFlags}) {
+                              &command.hostFlags, &command.unknownFlags, &command.architectureFlags}) {
     text += "\n" + shellQuoted(*list);
   }
   return text;

@@ -26,6 +26,14 @@ bool isOtherVendorsHeader(StringRef name) {
 constexpr std::array<std::pair<const char*, const char*>, 4> kCcclParts = {
     {{"thrust", "version.h"}, {"cub", "util_namespace.cuh"}, {"cuda", "std/type_traits"}, {"nv", "target"}}};
 
+/// Whether it is an include folder of an installed torch, cuDNN or NCCL, and the source is no part of that.
+bool holdsInstalledLibrary(StringRef folder, const CompileCommand& command, SourceFiles& files) {
+  folder.consume_back("/torch/csrc/api/include");
+  const auto holds = [&](StringRef name) { return files.exists(fmt("{0}/{1}", folder, name)); };
+  if (holds("ATen/ATen.h") && holds("c10/core/ScalarType.h")) return !isWithin(command.file, folder);
+  return (holds("cudnn_version.h") || holds("nccl.h")) && !isWithin(command.file, parentPath(parentPath(folder)));
+}
+
 /// Whether the folder holds a library that the target supplies, and is not one that many packages share.
 bool isOtherCopyOfLibrary(const std::string& folder, const CompileCommand& command, SourceFiles& files) {
   const auto holds = [&](const std::string& name) { return files.exists(folder + "/" + name); };
@@ -62,7 +70,8 @@ HeaderSearch::HeaderSearch(const CompileCommand& command, const MachineHeaders& 
     // project's.
     external |= files.exists(folder + "/cuda_runtime_api.h") ||
                 (files.exists(folder + "/Python.h") && files.exists(folder + "/pyport.h")) ||
-                containsAny(folder, {"/site-packages/", "/dist-packages/"}) || isWithin(folder, "/usr/include");
+                containsAny(folder, {"/site-packages/", "/dist-packages/"}) || isWithin(folder, "/usr/include") ||
+                holdsInstalledLibrary(folder, command, files);
     if (external) {
       externalFolders.push_back(folder);
     } else {

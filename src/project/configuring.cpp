@@ -83,7 +83,7 @@ class Configurer {
     build_.folders = {folder_};
     project_.assumptions.push_back(
         fmt("{0} configured the project on Linux for CUDA {1}; other targets take the flags of the nearest", tool(),
-            joinProse(configured_)));
+            describeVersions(configured_, {})));
     return std::move(build_);
   }
 
@@ -188,7 +188,7 @@ class Configurer {
     });
     build_.configurations.push_back({targets, std::move(database->commands)});
     build_.unconfigured -= targets;
-    configured_.push_back(release.str());
+    configured_.push_back(release);
     return Error::success();
   }
 
@@ -251,7 +251,7 @@ class Configurer {
   Toolsets toolsets_;
   Toolsets installed_;
   ScriptedBuild build_;
-  Strings configured_;
+  std::vector<Version> configured_;
   std::vector<Failure> failures_;
 };
 

@@ -64,12 +64,15 @@ std::vector<LibraryPart> partsOf(ArrayRef<SuppliedLibrary> libraries) {
 
 bool mayInclude(const CompileCommand& command, StringRef library, const Strings& folders, SourceFiles& files) {
   const Library* known = findLibrary(library);
-  // The toolkit's own headers include CCCL's, and a version that is nowhere tells nothing.
-  if (library == "cccl" || (known == nullptr && llvm::none_of(folders, isFolder))) return true;
+  // A version that is nowhere tells nothing.
+  if (known == nullptr && llvm::none_of(folders, isFolder)) return true;
+  // The toolkit's own headers include CCCL's.
+  const bool isCccl = library == "cccl";
+  if (isCccl && command.language == Language::Cuda) return true;
   const auto exists = [&](const std::string& path) { return files.exists(path); };
   return anyInclude(command, files, [&](const std::string& name, bool) {
-    return name.empty() ||
-           (known != nullptr ? known->ownsHeader(name) : searchFolders(name, folders, exists).has_value());
+    if (name.empty() || (isCccl && cudaFacts().hasHeader(name))) return true;
+    return (known != nullptr ? known->ownsHeader(name) : searchFolders(name, folders, exists).has_value());
   });
 }
 

@@ -134,11 +134,22 @@ class Loader {
     return configure(top, selection_, project_).moveInto(scripted_);
   }
 
+  /// A library that only has bindings for torch is not an extension.
+  bool speakForMostSources(ArrayRef<std::string> scripts) const {
+    ptrdiff_t lead = 0;
+    for (const std::string& path : paths_) {
+      for (const std::string& source : isFolder(path) ? findCudaSources(path) : Strings{path})
+        lead += llvm::any_of(scripts, [&](StringRef script) { return isWithin(source, parentPath(script)); }) ? 1 : -1;
+    }
+    return lead >= 0;
+  }
+
   Error readScripts() {
     if (selection_.configures || !project_.database.empty() || !selection_.flags.empty()) return Error::success();
     const Strings scripts = findExtensionScripts(paths_, project_);
     if (const auto oldest = oldestTorchOf(scripts, project_.files)) {
-      if (Error error = chooseTargets(defaultTorchTargets(*oldest))) return error;
+      if (Error error = chooseTargets(speakForMostSources(scripts) ? defaultTorchTargets(*oldest) : defaultTargets()))
+        return error;
       supplyTorch();
     }
     scripted_ = readExtensionScripts(scripts, project_);

@@ -19,7 +19,7 @@ Error overlayFlags(CompileCommand& command, const Strings& flags, const std::str
     return failure("{0} is among the compiler flags; name files before `--`", displayPath(sources->front()));
   command.language = added.language;
   if (added.standard != 0) command.standard = added.standard;
-  if (!added.virtualArchs.empty() || !added.archKeyword.empty()) {
+  if (!added.virtualArchs.empty() || !added.archKeyword.empty() || !added.architectureFlags.empty()) {
     command.virtualArchs = added.virtualArchs;
     command.realArchs = added.realArchs;
     command.archKeyword = added.archKeyword;
@@ -36,6 +36,23 @@ Error overlayFlags(CompileCommand& command, const Strings& flags, const std::str
   llvm::append_range(command.unknownFlags, added.unknownFlags);
   llvm::append_range(command.refusedOptions, added.refusedOptions);
   return Error::success();
+}
+
+/// As if `flags` stood before or after the command's own.
+Error addInOrder(CompileCommand& command, const Strings& flags, bool comesFirst) {
+  const CompileCommand own = command;
+  if (Error error = applyFlags(command, flags).takeError()) return error;
+  if (comesFirst) {
+    const auto moveToFront = [](auto& all, const auto& earlier) {
+      std::rotate(all.begin(), all.begin() + earlier.size(), all.end());
+    };
+    moveToFront(command.defines, own.defines);
+    moveToFront(command.options, own.options);
+    moveToFront(command.architectureFlags, own.architectureFlags);
+    if (own.standard != 0) command.standard = own.standard;
+  }
+  if (command.architectureFlags.size() == own.architectureFlags.size()) return Error::success();
+  return overlayFlags(command, Strings(command.architectureFlags), command.directory, /*nvccSpelling=*/true);
 }
 
 /// nvcc finds the toolkit's headers itself, so flags that name their folder and no GPU are a host compiler's.
@@ -83,10 +100,8 @@ class UnitMaker {
     for (const StringRef variable : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
       const Strings flags = splitCommandLine(environment(variable).value_or(""));
       if (flags.empty() || !command.usesNvcc) continue;
-      const int standard = command.standard;
-      if (Error error = applyFlags(command, flags).takeError())
+      if (Error error = addInOrder(command, flags, /*comesFirst=*/variable == "NVCC_PREPEND_FLAGS"))
         return failure("in {0}: {1}", variable, toString(std::move(error)));
-      if (standard != 0 && variable == "NVCC_PREPEND_FLAGS") command.standard = standard;
       appendUnique(project_.assumptions, fmt("{0} adds `{1}` to nvcc's commands", variable, shellQuoted(flags)));
     }
     return Error::success();

@@ -8,6 +8,17 @@
 #include "support/progress.h"
 
 namespace cuvet {
+namespace {
+
+/// These are pruned apart, or a few of them would push out every result.
+constexpr const char* kLargeEntries = "/large";
+
+/// LLVM's pruning touches only files with this prefix, so a mistaken CUVET_CACHE_DIR loses nothing.
+std::string entryIn(StringRef folder, const std::string& version, StringRef key) {
+  return joinPath(folder, "llvmcache-" + digest(version + key.str()));
+}
+
+}  // namespace
 
 Cache::Cache(bool enabled, std::string version)
     : version_(version.empty() ? fileStamp(executablePath()) : std::move(version)) {
@@ -15,7 +26,7 @@ Cache::Cache(bool enabled, std::string version)
   llvm::SmallString<256> base;
   llvm::sys::path::cache_directory(base);
   const std::string folder = absolutePath(environment("CUVET_CACHE_DIR").value_or(joinPath(base, "cuvet")));
-  Error error = createFolder(folder);
+  Error error = createFolder(folder + kLargeEntries);
   if (!error && !llvm::sys::fs::can_write(folder)) error = failure("{0} is not writable", folder);
   if (error) {
     notify("running without a cache: " + toString(std::move(error)));
@@ -24,14 +35,11 @@ Cache::Cache(bool enabled, std::string version)
   folder_ = folder;
 }
 
-// LLVM's pruning touches only files with this prefix, so a mistaken CUVET_CACHE_DIR loses nothing.
-std::string Cache::pathFor(StringRef key) const {
-  return joinPath(folder_, "llvmcache-" + digest(version_ + key.str()));
-}
+std::string Cache::pathFor(StringRef key) const { return entryIn(folder_ + kLargeEntries, version_, key); }
 
 std::optional<llvm::json::Value> Cache::get(StringRef key) const {
   if (!enabled()) return std::nullopt;
-  const auto entry = llvm::expectedToOptional(readBytes(pathFor(key)));
+  const auto entry = llvm::expectedToOptional(readBytes(entryIn(folder_, version_, key)));
   if (!entry) return std::nullopt;
   const auto [checksum, payload] = StringRef(*entry).split('\n');
   if (checksum != digest(payload)) return std::nullopt;
@@ -41,7 +49,7 @@ std::optional<llvm::json::Value> Cache::get(StringRef key) const {
 void Cache::put(StringRef key, const llvm::json::Value& value) const {
   if (!enabled()) return;
   const std::string payload = fmt("{0}", value);
-  llvm::consumeError(writeAtomically(pathFor(key), digest(payload) + "\n" + payload));
+  llvm::consumeError(writeAtomically(entryIn(folder_, version_, key), digest(payload) + "\n" + payload));
 }
 
 void Cache::prune() const {
@@ -55,6 +63,7 @@ void Cache::prune() const {
     return;
   }
   llvm::pruneCache(folder_, *policy);
+  llvm::pruneCache(folder_ + kLargeEntries, *policy);
 }
 
 }  // namespace cuvet

@@ -45,7 +45,9 @@ class RemoteFile(io.RawIOBase):
 
 
 def request(url: str, start: int, end: int) -> Any:
-    return urllib.request.urlopen(urllib.request.Request(url, headers={"Range": f"bytes={start}-{end - 1}"}), timeout=180)
+    return urllib.request.urlopen(
+        urllib.request.Request(url, headers={"Range": f"bytes={start}-{end - 1}"}), timeout=180
+    )
 
 
 def find_url(package: str, version: str) -> str:

@@ -44,7 +44,8 @@ def describe(extension: Any, guessed: set[str], windows: bool) -> dict[str, Any]
         "host_flags": [flag for flag in host if flag],
         "device_flags": [flag for flag in device if flag],
         "libraries": [name for name in texts(extension.libraries) if name] + links,
-        "links_device_code": getattr(extension, "dlink", False) is True or bool(getattr(extension, "dlink_libraries", [])),
+        "links_device_code": getattr(extension, "dlink", False) is True
+        or bool(getattr(extension, "dlink_libraries", [])),
         "lacks_sources": None in sources,
         "lacks_flags": None in host + device,
         "is_guessed": any(flag in guessed or str(flag)[2:].partition("=")[0] in guessed for flag in host + device),
@@ -59,7 +60,11 @@ def answer_for(request: dict[str, Any], context: dict[str, Any]) -> dict[str, An
         return {"extensions": [], "stop_line": stop.line, "stop_message": stop.message}
     is_listed = isinstance(world.listed, (list, tuple)) and not has_unknown(world.listed)
     built = [one for one in world.extensions if not is_listed or any(one is other for other in world.listed)]
-    return {"extensions": [describe(one, world.interpreter.guessed, context["windows"]) for one in built], "stop_line": 0, "stop_message": ""}
+    return {
+        "extensions": [describe(one, world.interpreter.guessed, context["windows"]) for one in built],
+        "stop_line": 0,
+        "stop_message": "",
+    }
 
 
 def main() -> None:

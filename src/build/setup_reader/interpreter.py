@@ -4,6 +4,9 @@ What cannot be told is UNKNOWN, and spreads to whatever is made from it. The scr
 what the caller put in its scope, and the methods of plain values.
 """
 
+# The user's Python may be 3.9, whose zip has no `strict`.
+# ruff: noqa: B905
+
 import ast
 import operator
 import re
@@ -38,7 +41,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.In: lambda item, items: item in items,
     ast.NotIn: lambda item, items: item not in items,
 }
-UNKNOWN = object()
+UNKNOWN: Any = object()
 Scope = ChainMap[str, Any]
 
 
@@ -122,7 +125,9 @@ class Interpreter:
             owner, key = self.value(target.value, scope), self.value(target.slice, scope)
             if isinstance(owner, dict) or (isinstance(owner, list) and isinstance(key, int) and abs(key) < len(owner)):
                 owner[key] = value
-        elif isinstance(target, ast.Attribute) and isinstance(owner := self.value(target.value, scope), SimpleNamespace):
+        elif isinstance(target, ast.Attribute) and isinstance(
+            owner := self.value(target.value, scope), SimpleNamespace
+        ):
             vars(owner)[target.attr] = value
 
     def member(self, owner: Any, name: str) -> Any:
@@ -285,7 +290,7 @@ class Interpreter:
         return set(self.value_list(node, scope))
 
     def value_dict(self, node: ast.Dict, scope: Scope) -> Any:
-        result = {}
+        result: dict[Any, Any] = {}
         for key, inner in zip(node.keys, node.values):
             value = self.value(inner, scope)
             result.update({self.value(key, scope): value} if key else value)

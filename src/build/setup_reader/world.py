@@ -17,7 +17,18 @@ from interpreter import UNKNOWN, Interpreter, Stop, items_of, lenient
 CUDA_HOME = "/cuda-home"
 PATH_MEMBERS = {"absolute", "as_posix", "exists", "glob", "is_dir", "is_file", "iterdir", "joinpath", "name", "parent"}
 PATH_MEMBERS |= {"parents", "parts", "relative_to", "resolve", "rglob", "stem", "suffix", "with_name", "with_suffix"}
-PATH_FUNCTIONS = ["abspath", "basename", "dirname", "isabs", "join", "normpath", "realpath", "relpath", "split", "splitext"]
+PATH_FUNCTIONS = [
+    "abspath",
+    "basename",
+    "dirname",
+    "isabs",
+    "join",
+    "normpath",
+    "realpath",
+    "relpath",
+    "split",
+    "splitext",
+]
 BUILTINS: list[Any] = [all, any, bool, enumerate, filter, float, int, isinstance, len, list, map, max, min, range]
 BUILTINS += [reversed, set, sorted, str, sum, tuple, zip]
 
@@ -68,7 +79,11 @@ class World:
     def run(self, path: str, text: str, name: str) -> Module:
         scope: dict[str, Any] = {"__file__": path, "__name__": name}
         builtins = {one.__name__: one for one in BUILTINS}
-        builtins |= {"dict": lenient(lambda *given, **named: dict(*given, **named)), "open": self.open, "exit": self.exit}
+        builtins |= {
+            "dict": lenient(lambda *given, **named: dict(*given, **named)),
+            "open": self.open,
+            "exit": self.exit,
+        }
         self.interpreter.run(ast.parse(text).body, ChainMap(scope, builtins))
         return Module(**scope)
 
@@ -100,7 +115,9 @@ class World:
         return getattr(path, name) if name in PATH_MEMBERS else UNKNOWN
 
     def output_of(self, command: Any, **options: Any) -> Any:
-        if not re.search(r"nvcc\S* (-V|--version)$", command if isinstance(command, str) else " ".join(map(str, command))):
+        if not re.search(
+            r"nvcc\S* (-V|--version)$", command if isinstance(command, str) else " ".join(map(str, command))
+        ):
             return UNKNOWN
         text = f"nvcc: NVIDIA (R) Cuda compiler driver\nCuda compilation tools, release {self.cuda}, V{self.cuda}.0\n"
         return text if {"text", "universal_newlines", "encoding"} & options.keys() else text.encode()
@@ -129,8 +146,12 @@ class World:
             ),
             "os.path": path,
             "pathlib": Module(Path=Path),
-            "platform": Module(system=lambda: "Windows" if windows else "Linux", machine=lambda: "AMD64" if windows else "x86_64"),
-            "re": Module(**pick(re, "compile", "findall", "fullmatch", "match", "search", "split", "sub", "M", "MULTILINE")),
+            "platform": Module(
+                system=lambda: "Windows" if windows else "Linux", machine=lambda: "AMD64" if windows else "x86_64"
+            ),
+            "re": Module(
+                **pick(re, "compile", "findall", "fullmatch", "match", "search", "split", "sub", "M", "MULTILINE")
+            ),
             "shutil": Module(which=lambda name: CUDA_HOME + "/bin/nvcc" if name == "nvcc" else UNKNOWN),
             "subprocess": Module(check_output=self.output_of, run=run, PIPE=-1, STDOUT=-2, DEVNULL=-3),
             "sys": Module(platform="win32" if windows else "linux", argv=["setup.py", "bdist_wheel"], exit=self.exit),
@@ -166,7 +187,9 @@ class World:
         utilities = Module(cpp_extension=builder)
         configuration = Module(parallel_info=lambda: "ATen parallel backend: OpenMP")
         tools = Module(setup=setup, Extension=self.extension_maker(by_torch=False))
-        versions = Module(parse=Version, Version=Version, LooseVersion=Version, StrictVersion=Version, parse_version=Version)
+        versions = Module(
+            parse=Version, Version=Version, LooseVersion=Version, StrictVersion=Version, parse_version=Version
+        )
         return {
             "torch": Module(
                 __version__=Version(f"{torch}.0+cu{self.cuda.replace('.', '')}"),

@@ -92,12 +92,17 @@ std::vector<Finding> FlagPolicy::apply(Finding finding, const Unit& unit, Ledger
     return {};
   }
   std::vector<Finding> findings;
-  const TargetSet firm = finding.targets & targetsLikeTheBuild(unit.command);
+  TargetSet firm = finding.targets & targetsLikeTheBuild(unit.command);
+  // The script was run, and does not avoid the fault. The unit's other releases are those that it cannot tell apart.
+  const bool isSettled = project_.scratch != nullptr && !firm.empty();
+  for (const size_t index : finding.targets) {
+    if (isSettled && project_.targets[index].isNvcc() && !project_.targets[index].windows) firm.insert(index);
+  }
   if (!firm.empty()) findings.emplace_back(finding).targets = firm;
   finding.targets -= firm;
   ledger.setAside(Explainer::FlagsMayDiffer, finding, finding.targets);
   finding.severity = Severity::Warning;
-  if (!finding.targets.empty() && !buildFilesHandle(flag)) findings.push_back(std::move(finding));
+  if (!finding.targets.empty() && (isSettled || !buildFilesHandle(flag))) findings.push_back(std::move(finding));
   return findings;
 }
 

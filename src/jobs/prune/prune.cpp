@@ -27,7 +27,7 @@ class Pruner {
 
   Error fold() {
     remarkOnBuild();
-    Tree tree(inventory_, readers_, files());
+    Tree tree(inventory_, readers_, support_, files());
     std::vector<Fold> folds;
     for (const std::string& path : tree.versionedFiles()) {
       if (isSelected(inventory_.sources[inventory_.indexOf(path)])) llvm::append_range(folds, foldFile(tree, path));
@@ -63,7 +63,7 @@ class Pruner {
   }
 
   Error retire(const Retirement& macro) {
-    Tree tree(inventory_, readers_, files());
+    Tree tree(inventory_, readers_, support_, files());
     MacroPresence presence(tree, support_, awareness_, macro.name);
     RetirementPlan plan = planRetirement(tree, macro, presence, pruning_.transaction.editedFiles());
     if (tree.bindings(macro.name).empty() && plan.unreadable.empty()) {

@@ -44,17 +44,19 @@ unsigned Outline::armAfter(unsigned count) const {
   return (*this)[count - 1].opensArm() ? count - 1 : parent[count - 1];
 }
 
-Tree::Tree(const Inventory& inventory, const OtherReaders& readers, SourceFiles& files)
+Tree::Tree(const Inventory& inventory, const OtherReaders& readers, const Support& support, SourceFiles& files)
     : inventory(inventory), readers(readers), files_(files) {
-  spreadVersioning();
+  spreadVersioning(support);
 }
 
-void Tree::spreadVersioning() {
+void Tree::spreadVersioning(const Support& support) {
   std::set<unsigned> pending;
   const auto add = [&](StringRef name) {
     if (versioned_.insert(name).second) pending.insert(inventory.testers(name).begin(), inventory.testers(name).end());
   };
   llvm::for_each(versionMacros(), add);
+  for (const StringRef library : llvm::make_first_range(support.libraries))
+    llvm::for_each(versionMacrosOf(library), add);
   while (!pending.empty()) {
     const std::string& path = inventory.sources[pending.extract(pending.begin()).value()].path;
     versionedFiles_.insert(path);

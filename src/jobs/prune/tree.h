@@ -4,6 +4,7 @@
 
 #include "jobs/prune/formula.h"
 #include "jobs/prune/readers.h"
+#include "jobs/prune/support.h"
 #include "source/source_file.h"
 
 namespace cuvet::prune {
@@ -46,7 +47,7 @@ struct Site {
 /// The directives of a project's sources, as `files` has them. Only the few files that matter are lexed.
 class Tree {
  public:
-  Tree(const Inventory& inventory, const OtherReaders& readers, SourceFiles& files);
+  Tree(const Inventory& inventory, const OtherReaders& readers, const Support& support, SourceFiles& files);
 
   /// Null if it cannot be read; `problems` then says why.
   const Outline* outline(const std::string& path);
@@ -81,7 +82,7 @@ class Tree {
   std::map<std::string, std::string> problems;
 
  private:
-  void spreadVersioning();
+  void spreadVersioning(const Support& support);
   bool maySpillOver(StringRef name);
 
   SourceFiles& files_;

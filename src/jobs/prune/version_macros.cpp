@@ -46,7 +46,7 @@ const std::vector<VersionMacro>& libraryMacros() {
   return kMacros;
 }
 
-const PartMacro* findPartMacro(StringRef name) {
+const std::vector<PartMacro>& partMacros() {
   static const std::vector<PartMacro> kMacros = [] {
     const toml::table knowledge = embeddedToml("knowledge/macros.toml");
     std::vector<PartMacro> macros;
@@ -55,8 +55,12 @@ const PartMacro* findPartMacro(StringRef name) {
                         (*row)["earlier_major"].value_or(0)});
     return macros;
   }();
-  const auto found = llvm::find_if(kMacros, [&](const PartMacro& part) { return part.macro.name == name; });
-  return found == kMacros.end() ? nullptr : &*found;
+  return kMacros;
+}
+
+const PartMacro* findPartMacro(StringRef name) {
+  const auto found = llvm::find_if(partMacros(), [&](const PartMacro& part) { return part.macro.name == name; });
+  return found == partMacros().end() ? nullptr : &*found;
 }
 
 /// The releases with facts that lie in `span`, and the nearest on either side of its ends.
@@ -126,6 +130,14 @@ const Macro* versionMacroFor(StringRef name, const VersionSpan& span) {
 StringRef libraryOfMacro(StringRef name) {
   const PartMacro* part = findPartMacro(name);
   return part == nullptr ? StringRef() : part->library;
+}
+
+std::vector<StringRef> versionMacrosOf(StringRef library) {
+  std::vector<StringRef> names;
+  for (const PartMacro& part : partMacros()) {
+    if (part.library == library) names.emplace_back(part.macro.name);
+  }
+  return names;
 }
 
 const Macro* partMacroFor(StringRef name, const VersionSpan& span) {

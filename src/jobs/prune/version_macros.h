@@ -18,6 +18,7 @@ bool isLibraryMacro(StringRef name);
 const Macro* versionMacroFor(StringRef name, const VersionSpan& span);
 /// The library that a target can name and whose version the macro gives; empty if there is none.
 StringRef libraryOfMacro(StringRef name);
+std::vector<StringRef> versionMacrosOf(StringRef library);
 /// Such a macro as it is defined for some version of its library in `span`.
 const Macro* partMacroFor(StringRef name, const VersionSpan& span);
 bool definesVersionOf(StringRef header, StringRef library);

@@ -1,3 +1,4 @@
+#include "build/nvcc_conflicts.h"
 #include "facts/constructs.h"
 #include "facts/refusals.h"
 #include "rules/rule.h"
@@ -19,7 +20,7 @@ void check(SourceContext& context) {
     const Target& target = *pass.target;
     if (!target.cuda || target.compiler == Compiler::Dpcpp) continue;
     std::vector<Arch> archs = requestedArchs(context.command, target);
-    if (target.archs.empty()) llvm::append_range(archs, context.command.realArchs);
+    if (target.archs.empty()) llvm::append_range(archs, otherArchsOf(context.command));
     for (const Arch arch : archs) {
       const std::pair key(arch, !target.archs.empty());
       if (const auto refusal = refusalOfArchitecture(arch, *target.cuda)) {

@@ -1,3 +1,4 @@
+#include "build/nvcc_conflicts.h"
 #include "build/nvcc_options.h"
 #include "build/nvcc_values.h"
 #include "facts/refusals.h"
@@ -7,9 +8,22 @@
 namespace cuvet {
 namespace {
 
+void checkConflicts(SourceContext& context) {
+  std::map<std::string, PassSet> conflicts;
+  for (const size_t pass : context.passes.nvcc) {
+    const Target& target = *context.passes[pass].target;
+    if (const auto conflict = target.archs.empty() ? conflictIn(context.command, target.version) : std::nullopt)
+      conflicts[*conflict].insert(pass);
+  }
+  for (const auto& [conflict, passes] : conflicts)
+    context.reportFlag(FlagFault::refused("code"), passes, "nvcc refuses these flags: " + conflict).help =
+        "change one of them";
+}
+
 void check(SourceContext& context) {
   const CompileCommand& command = context.command;
   if (!command.usesNvcc) return;
+  checkConflicts(context);
   for (const CompileCommand::Option& option : command.options) {
     std::map<Refusal, PassSet> refused;
     for (const size_t pass : context.passes.nvcc) {
