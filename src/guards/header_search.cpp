@@ -26,11 +26,16 @@ bool isOtherVendorsHeader(StringRef name) {
 constexpr std::array<std::pair<const char*, const char*>, 4> kCcclParts = {
     {{"thrust", "version.h"}, {"cub", "util_namespace.cuh"}, {"cuda", "std/type_traits"}, {"nv", "target"}}};
 
-/// Whether it is an include folder of an installed torch, cuDNN or NCCL, and the source is no part of that.
+/// Whether it is an include folder of torch, CUTLASS, cuDNN or NCCL, and the source is no part of that.
 bool holdsInstalledLibrary(StringRef folder, const CompileCommand& command, SourceFiles& files) {
   folder.consume_back("/torch/csrc/api/include");
   const auto holds = [&](StringRef name) { return files.exists(fmt("{0}/{1}", folder, name)); };
   if (holds("ATen/ATen.h") && holds("c10/core/ScalarType.h")) return !isWithin(command.file, folder);
+  if (holds("cutlass/cutlass.h") || holds("cutlass/util/host_tensor.h")) {
+    folder.consume_back("/include");
+    folder.consume_back("/tools/util");
+    return !isWithin(command.file, folder);
+  }
   return (holds("cudnn_version.h") || holds("nccl.h")) && !isWithin(command.file, parentPath(parentPath(folder)));
 }
 

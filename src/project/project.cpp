@@ -377,7 +377,9 @@ class Loader {
   }
 
   CompileCommand commandForUnlisted(const std::string& file, const std::string& selected) {
-    const Language language = languageOf(file).value_or(Language::Cuda);
+    // Bazel's rules want a name such as kernel.cu.cc, and give it to nvcc.
+    const bool isCudaByStem = !hasFlags() && commands_.empty() && llvm::sys::path::stem(file).ends_with(".cu");
+    const Language language = isCudaByStem ? Language::Cuda : languageOf(file).value_or(Language::Cuda);
     if (const CompileCommand* nearest = nearestCommand(commands_, file, language)) return borrow(*nearest, file);
     CompileCommand command{
         .directory = absolutePath("."),

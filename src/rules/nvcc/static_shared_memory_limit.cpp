@@ -9,12 +9,17 @@ using namespace clang;
 constexpr int64_t kLimit = 48 << 10;
 
 void check(AstContext& context) {
+  // An array takes no room if all its uses are folded away.
+  llvm::DenseSet<const Decl*> used;
+  context.nodes.forEach<DeclRefExpr>([&](const DeclRefExpr& name, const Place& place) {
+    if (!place.foldable && !place.unevaluated) used.insert(name.getDecl());
+  });
   std::map<const FunctionDecl*, std::pair<int64_t, const VarDecl*>> totals;
   context.nodes.forEachDecl<VarDecl>([&](const VarDecl& variable) {
     const auto* kernel = dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod());
     const QualType type = variable.getType();
     if (kernel == nullptr || !kernel->hasAttr<CUDAGlobalAttr>() || kernel->isDependentContext() ||
-        !hasSpace(variable, "shared") || !variable.isReferenced() || variable.isInvalidDecl() ||
+        !hasSpace(variable, "shared") || !used.contains(&variable) || variable.isInvalidDecl() ||
         !type->isConstantArrayType() || !type->getBaseElementTypeUnsafe()->isArithmeticType()) {
       return;
     }
