@@ -40,7 +40,7 @@ for name, text in headers.items():
     assert Path("many", name).read_text() in (text, text.replace("ThreadExit", "DeviceReset")), name
 
 # Two at once finish the work, over a cache that is garbage.
-for entry in Path("cache").iterdir():
+for entry in filter(Path.is_file, Path("cache").rglob("*")):
     entry.write_bytes(b"garbage")
 pair = [subprocess.Popen(["cuvet", "check", "many", "--fix"], stdout=subprocess.DEVNULL) for _ in range(2)]
 assert all(process.wait() in (0, 1, 2) for process in pair)

@@ -22,8 +22,8 @@ Expected<std::vector<Toolchain>> list() {
   if (!settings) return settings.takeError();
   distrustProjects({});
   std::vector<Toolchain> toolchains;
-  for (const auto kind :
-       {ToolchainKind::Cuda, ToolchainKind::Gcc, ToolchainKind::Clang, ToolchainKind::Hip, ToolchainKind::Dpcpp}) {
+  for (const auto kind : {ToolchainKind::Cuda, ToolchainKind::CudaForWindows, ToolchainKind::Gcc, ToolchainKind::Clang,
+                          ToolchainKind::Hip, ToolchainKind::Dpcpp}) {
     Strings problems;
     llvm::append_range(toolchains, discoverToolchains(kind, settings->toolchains, &problems));
     for (const std::string& problem : problems) notify("not listed: " + problem);
@@ -58,7 +58,7 @@ Action define(CLI::App& app) {
   CLI::App* remove = app.add_subcommand("remove", "Remove releases that cuvet installed");
   for (CLI::App* parser : {listing, install, remove}) addFormatOption(*parser, options->format);
   for (CLI::App* parser : {install, remove}) {
-    parser->add_option("NAME", options->names, "Such as cuda@12.4, gcc@12 or clang@19")->required();
+    parser->add_option("NAME", options->names, "Such as cuda@12.4, cuda-windows@13.0, gcc@12 or clang@19")->required();
   }
   Strings libraries;
   for (const CudaLibrary& library : cudaLibraries()) libraries.emplace_back(library.name);

@@ -3,6 +3,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <re2/re2.h>
 
+#include "compile/stand_in_errors.h"
 #include "parse/dialect.h"
 #include "project/libraries.h"
 #include "support/distrust.h"
@@ -73,6 +74,29 @@ void addDependencies(std::set<std::string>& inputs) {
   }
 }
 
+/// Warnings can be long, so the part that is kept starts near the first error.
+std::string keptPartOf(StringRef output) {
+  const size_t start =
+      output.size() > kLogLimit ? output.rfind('\n', std::max<size_t>(output.find("error"), 4096) - 4096) + 1 : 0;
+  return llvm::toHex(output.substr(start, kLogLimit));
+}
+
+Expected<std::string> runForWindows(const Strings& command, const Target& target, const Toolset& toolset,
+                                    const WineSession& wine) {
+  const Strings flags(llvm::find(command, "--") + 1, command.end());
+  auto run = runWindowsNvcc(flags, target, toolset, wine);
+  if (!run) return run.takeError();
+  std::erase_if(run->inputs, [](StringRef path) { return !json::isUTF8(path); });
+  json::Object outcome{{"failed", nullptr}, {"inputs", json::Array(run->inputs)}};
+  if (const auto stage = run->failedStage) {
+    if (const auto accident = accidentIn({1, run->log})) return failure("{0}", *accident);
+    outcome["failed"] = 0;
+    outcome["stage"] = static_cast<int>(*stage);
+    outcome["log"] = keptPartOf(run->log);
+  }
+  return fmt("{0}", json::Value(std::move(outcome)));
+}
+
 Expected<std::string> runCommands(std::vector<Strings> commands, bool preprocessesWithGcc) {
   auto scratch = TemporaryFolder::create();
   if (!scratch) return scratch.takeError();
@@ -98,11 +122,7 @@ Expected<std::string> runCommands(std::vector<Strings> commands, bool preprocess
     if (result->succeeded()) continue;
     if (Error error = checkRoomIn(*scratch)) return error;
     if (const auto accident = accidentIn(*result)) return failure("{0}", *accident);
-    // Warnings can be long, so the part that is kept starts near the first error.
-    const StringRef output = result->output;
-    const size_t start =
-        output.size() > kLogLimit ? output.rfind('\n', std::max<size_t>(output.find("error"), 4096) - 4096) + 1 : 0;
-    outcome = json::Object{{"failed", index}, {"log", llvm::toHex(output.substr(start, kLogLimit))}};
+    outcome = json::Object{{"failed", index}, {"log", keptPartOf(result->output)}};
     break;
   }
   outcome["inputs"] = json::Array(inputs);
@@ -186,13 +206,16 @@ std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> request
         continue;
       }
       // nvcc hands its file names to a shell, within double quotes.
-      if (target.isNvcc() && unit->command.namedPath().find_first_of("\"`$\\") != std::string::npos) {
+      const bool runsShell = target.isNvcc() && !target.windows;
+      if (runsShell && unit->command.namedPath().find_first_of("\"`$\\") != std::string::npos) {
         plan.cell.reason = "nvcc cannot take a path with a quotation mark, backquote, dollar sign or backslash in it";
         continue;
       }
+      plan.target = &target;
+      plan.toolset = *toolset;
       plan.preprocessesWithGcc = target.isNvcc() && target.host == Host::Gcc;
       plan.commands = realCommands(trace, (*traced)->search, target, *toolset, options_.depth);
-      if (const auto code = target.isNvcc() && distrustsAnything() ? shellCodeIn(plan.commands) : std::nullopt) {
+      if (const auto code = runsShell && distrustsAnything() ? shellCodeIn(plan.commands) : std::nullopt) {
         plan.cell.reason = fmt("nvcc would hand {0} to a shell, which could run any program", *code);
         plan.commands.clear();
         continue;
@@ -230,6 +253,20 @@ void CompilerPool::record(Plan& plan, const json::Object& outcome, bool cached) 
 
   cell.log = llvm::fromHex(outcome.getString("log").value_or(""));
   if (failed) cell.causes = causesIn(cell.log, plan.projectFiles);
+  if (!plan.target->windows) return;
+  cell.standIns = windowsStandIns();
+  if (const auto stage = outcome.getInteger("stage"))
+    discountStandIns(cell, static_cast<WindowsRun::Stage>(*stage), plan.toolset, plan.projectFiles);
+}
+
+void CompilerPool::startWineFor(std::vector<Plan*>& pending) {
+  const auto needsWine = [](const Plan* plan) { return plan->target->windows; };
+  if (wine_ || llvm::none_of(pending, needsWine)) return;
+  if (Error error = WineSession::start().moveInto(wine_)) {
+    const std::string reason = toString(std::move(error));
+    for (Plan* plan : llvm::make_filter_range(pending, needsWine)) plan->cell.reason = reason;
+    llvm::erase_if(pending, needsWine);
+  }
 }
 
 std::vector<Cell> CompilerPool::compile(ArrayRef<CellRequest> requests, const std::string& objects) {
@@ -246,10 +283,15 @@ std::vector<Cell> CompilerPool::compile(ArrayRef<CellRequest> requests, const st
       pending.push_back(&plan);
     }
   }
+  startWineFor(pending);
   Progress progress("compiling", pending.size());
   runWorkers(
       pending.size(), options_.limits,
-      [&](size_t index) { return runCommands(pending[index]->commands, pending[index]->preprocessesWithGcc); },
+      [&](size_t index) {
+        const Plan& plan = *pending[index];
+        if (plan.target->windows) return runForWindows(plan.commands.front(), *plan.target, plan.toolset, *wine_);
+        return runCommands(plan.commands, plan.preprocessesWithGcc);
+      },
       [&](size_t index, Expected<std::string> output) {
         Plan& plan = *pending[index];
         progress.advance(plan.cell.file);

@@ -7,6 +7,7 @@
 #include "project/traced_unit.h"
 #include "support/cache.h"
 #include "support/workers.h"
+#include "toolchains/wine.h"
 
 namespace cuvet {
 
@@ -46,6 +47,8 @@ class CompilerPool {
     std::string key;
     Strings projectFiles;
     bool preprocessesWithGcc = false;
+    const Target* target = nullptr;
+    Toolset toolset;
   };
 
   Expected<std::unique_ptr<TracedUnit>> takeTraceOf(const Unit& unit);
@@ -53,12 +56,15 @@ class CompilerPool {
   bool isStillValid(const llvm::json::Object& inputs);
   const std::string& digestOf(StringRef path);
   void record(Plan& plan, const llvm::json::Object& outcome, bool cached);
+  /// Starts Wine if any of these needs it. If that fails, those are taken out.
+  void startWineFor(std::vector<Plan*>& pending);
 
   Project& project_;
   CompileOptions options_;
   MachineHeaders machine_;
   Toolsets toolsets_;
   Cache cache_;
+  std::unique_ptr<WineSession> wine_;
   llvm::StringMap<std::string> digests_;
   /// Those that `allCells` made, until they are planned.
   std::map<const Unit*, std::unique_ptr<TracedUnit>> traces_;

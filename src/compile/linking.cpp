@@ -231,7 +231,8 @@ Error addCellsOf(size_t index, std::vector<CellRequest> requests, CompilerPool& 
         objects.try_emplace(request.unit->command.file, *scratch / fmt("{0}.o", position), &compiled[position]);
     entry->second.hasVariants = !isNew;
   }
-  auto toolset = target.isNvcc() ? pool.toolsetOf(target) : failure("only nvcc's targets are linked");
+  auto toolset =
+      target.isNvcc() && !target.windows ? pool.toolsetOf(target) : failure("only nvcc's targets on Linux are linked");
   if (!toolset) {
     const std::string reason = toString(toolset.takeError());
     for (const Binary* binary : binaries)

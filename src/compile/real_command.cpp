@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "build/plain_pass.h"
+#include "compile/windows_nvcc.h"
 #include "facts/limits.h"
 #include "support/distrust.h"
 #include "support/files.h"
@@ -43,6 +44,7 @@ class Writer {
 
   std::vector<Strings> write() {
     std::vector<Strings> commands;
+    if (target_.isMsvc()) return {forWindows()};
     if (target_.compiler == Compiler::Dpcpp) {
       commands = {plain({"-fsycl",
                          "-fsycl-targets=nvidia_gpu_sm_" + (target_.archs.empty() ? "80" : target_.archs.front().str()),
@@ -75,11 +77,13 @@ class Writer {
 
   Strings preprocessorFlags(bool forNvcc) const {
     Strings flags;
-    if (command_.language != Language::C && (command_.standard != 0 || !forNvcc))
+    if (target_.isMsvc())
+      flags.push_back(fmt("-std=c++{0}", standardOf(command_, target_)));
+    else if (command_.language != Language::C && (command_.standard != 0 || !forNvcc))
       flags.push_back(
           fmt("-std={0}++{1:D2}", command_.language == Language::Cuda ? "c" : "gnu", command_.effectiveStandard()));
     for (const auto& [name, value] : command_.defines) {
-      if (command_.writtenOnWindows && StringRef(name).contains("WIN")) continue;
+      if (command_.writtenOnWindows && !target_.windows && StringRef(name).contains("WIN")) continue;
       const std::string flag = value ? fmt("-D{0}={1}", name, *value) : "-U" + name;
       flags.push_back(forNvcc && !StringRef(flag).contains('"') ? withEscapedCommas(flag) : flag);
     }
@@ -165,6 +169,13 @@ class Writer {
     static const RE2 kPortable(
         "-(O.?|fPIC|fopenmp|pthread|m(arch=.*|avx.*|fma|f16c|sse.*|popcnt)|fno-(exceptions|rtti)"
         "|Wno-(error=)?(register|narrowing)|Wno-c\\+\\+11-narrowing)");
+    if (target_.isMsvc()) {
+      static const RE2 kRead("(?i)[-/](Zc:.*|permissive-|f?openmp.*)");
+      Strings flags;
+      llvm::copy_if(command_.hostFlags, std::back_inserter(flags),
+                    [](const std::string& flag) { return RE2::FullMatch(flag, kRead); });
+      return flags;
+    }
     const bool wasForGcc = command_.usesNvcc || !StringRef(command_.compiler).contains("clang");
     Strings flags = flagsToHideOtherToolkits();
     if (flags.empty()) flags = flagsForMachinesLibraries();
@@ -257,6 +268,18 @@ class Writer {
     std::vector<Strings> commands(std::max<size_t>(list.size(), 1), shared);
     for (auto [words, arch] : llvm::zip(commands, list)) words.push_back("-arch=compute_" + arch.str());
     return commands;
+  }
+
+  Strings forWindows() const {
+    Strings words = {"cuvet", kWindowsNvccCommand,
+                     fmt("--target=nvcc@{0}+msvc@{1}", target_.version.str(), target_.hostVersion.str()), "--"};
+    if (command_.language == Language::Cuda) llvm::append_values(words, "-x", "cu");
+    llvm::append_range(words, preprocessorFlags(true));
+    llvm::append_range(words, nvccOptionFlags());
+    llvm::append_range(words, codeFlags(archs()));
+    if (depth_ == Depth::Syntax) words.emplace_back("--fdevice-syntax-only");
+    llvm::append_values(words, "-c", command_.namedPath());
+    return words;
   }
 
   std::vector<Strings> forClang() const {

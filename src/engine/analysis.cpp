@@ -13,6 +13,7 @@
 #include "engine/error_book.h"
 #include "engine/quoted_edits.h"
 #include "engine/unread_arms.h"
+#include "engine/windows_blame.h"
 #include "facts/libraries.h"
 #include "guards/classes.h"
 #include "parse/diagnostics.h"
@@ -107,7 +108,20 @@ class Analyser {
     return Error::success();
   }
 
+  /// A header that this pass reads, and that the stand-ins for Windows do not have.
+  const Inclusion* headerLackingOnWindows() const {
+    const auto found = llvm::find_if(trace_.inclusions, [&](const Inclusion& inclusion) {
+      return inclusion.passes.contains(assignment_.pass) && inclusion.found.path.empty();
+    });
+    return !dialect_.isWindows() || found == trace_.inclusions.end() ? nullptr : &*found;
+  }
+
   Error analyseMembers() {
+    if (const Inclusion* lacking = headerLackingOnWindows()) {
+      book_.explain(Explainer::StandIn, {}, fmt("cannot find `{0}`", lacking->written.name), assignment_.members);
+      book_.finish({}, analysis_);
+      return Error::success();
+    }
     if (Error error = parse(assignment_.members, assignment_.pass)) return error;
     for (PendingFinding& pending : llvm::make_second_range(pending_))
       emit(std::move(pending.finding), pending.confirmed);
@@ -262,6 +276,10 @@ class Analyser {
       request.bodiesIn = std::move(headers);
       request.preamble = nullptr;
       return Outcome::Repeat;
+    }
+    if (const auto reason = dialect_.isWindows() ? brokenDependencyIn(unit) : std::nullopt) {
+      book_.explain(Explainer::LinuxLibrary, {}, *reason, members);
+      return Outcome::Recorded;
     }
     AstContext context(unit);
     context.runAstRules();

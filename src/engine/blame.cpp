@@ -22,15 +22,6 @@ std::vector<SourceLocation> placesOf(const ClangDiagnostic& error) {
   return places;
 }
 
-/// Whether every compiler refuses such code. Names with two underscores may be a compiler's own.
-bool isPlainMistake(const ClangDiagnostic& error) {
-  if (error.name.starts_with("__")) return false;
-  const bool isAboutName = error.kind == Kind::Undeclared || error.kind == Kind::NoMember;
-  return isAboutName || error.kind == Kind::NoMatch || isSyntaxError(error.id) ||
-         startsWithAny(diagnosticName(error.id), {"err_typecheck_", "err_init_conversion_failed", "err_static_assert_",
-                                                  "err_ovl_no_viable_", "err_incomplete_", "err_template_arg_list_"});
-}
-
 /// Whether it stands in a function template that is never instantiated, of which nvcc checks far less than Clang.
 bool isInUnusedTemplate(const AstContext& context, SourceLocation location) {
   const clang::SourceManager& sources = context.unit.sources();
@@ -63,6 +54,30 @@ StringRef ruleFor(Party party) {
 
 }  // namespace
 
+bool isPlainMistake(const ClangDiagnostic& error) {
+  if (error.name.starts_with("__")) return false;
+  const bool isAboutName = error.kind == Kind::Undeclared || error.kind == Kind::NoMember;
+  return isAboutName || error.kind == Kind::NoMatch || isSyntaxError(error.id) ||
+         startsWithAny(diagnosticName(error.id), {"err_typecheck_", "err_init_conversion_failed", "err_static_assert_",
+                                                  "err_ovl_no_viable_", "err_incomplete_", "err_template_arg_list_"});
+}
+
+Finding describeAs(StringRef rule, const AstContext& context, const ClangDiagnostic& error, SourceLocation place) {
+  const ParsedUnit& unit = context.unit;
+  const bool isUnused = error.instantiations.empty() && isInUnusedTemplate(context, place);
+  const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(rule));
+  Finding finding{.rule = entry.name,
+                  .severity = isUnused ? Severity::Warning : Severity::Error,
+                  .location = unit.locate(place),
+                  .message = describeError(unit, error),
+                  .help = entry.help};
+  for (const SourceLocation frame : error.instantiations) {
+    if (frame != place && unit.isInProject(frame) && finding.notes.size() < kFrameLimit)
+      finding.notes.push_back({unit.locate(frame), "instantiated at"});
+  }
+  return finding;
+}
+
 bool concernsProject(const ParsedUnit& unit, const ClangDiagnostic& error) {
   return llvm::any_of(placesOf(error), [&](SourceLocation place) { return unit.isInProject(place); });
 }
@@ -93,17 +108,7 @@ std::optional<Finding> findingFor(const AstContext& context, const ClangDiagnost
   // cuvet's dialect has no overloading on execution space, so what looks like a second declaration may be none.
   if (isRedeclaration(error.id)) return std::nullopt;
 
-  const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(ruleFor(party)));
-  Finding finding{.rule = entry.name,
-                  .severity = isUnused ? Severity::Warning : Severity::Error,
-                  .location = unit.locate(place),
-                  .message = describeError(unit, error),
-                  .help = entry.help};
-  for (const SourceLocation frame : error.instantiations) {
-    if (frame != place && unit.isInProject(frame) && finding.notes.size() < kFrameLimit)
-      finding.notes.push_back({unit.locate(frame), "instantiated at"});
-  }
-  return finding;
+  return describeAs(ruleFor(party), context, error, place);
 }
 
 std::string describeError(const ParsedUnit& unit, const ClangDiagnostic& error) {

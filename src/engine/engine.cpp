@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 
 #include "engine/planner.h"
+#include "engine/windows_jobs.h"
 #include "engine/witnesses.h"
 #include "project/libraries.h"
 
@@ -48,6 +49,7 @@ struct Engine::UnitWork {
   std::vector<Cohort> due;
   std::vector<Cohort> left;
   std::vector<Job> further;
+  std::vector<Job> onWindows;
   std::deque<Witness> witnesses;
   /// The work on the same source with other versions of its libraries.
   std::vector<const UnitWork*> siblings;
@@ -102,7 +104,8 @@ Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<con
     if (preview && environments_.mustDownload(keysDueIn(workload))) preview(firstResultsOf(workload));
     if (Error error = runCohorts(project, workload, purpose)) return error;
     for (UnitWork& work : workload) {
-      if (work.isLive() && ErrorJudge(work.first, work.further).targetsDisagree()) work.due = std::move(work.left);
+      if (work.isLive() && ErrorJudge(work.first, work.further, work.onWindows).targetsDisagree())
+        work.due = std::move(work.left);
     }
     if (Error error = runCohorts(project, workload, purpose)) return error;
     if (Error error = runWitnesses(project, workload, purpose)) return error;
@@ -115,6 +118,7 @@ std::set<EnvironmentKey> Engine::keysDueIn(const Workload& workload) {
   std::set<EnvironmentKey> keys;
   for (const UnitWork& work : workload) {
     for (const Cohort& cohort : work.due) keys.insert(cohort.key);
+    if (work.isLive()) keys.merge(windowsKeysFor(work.first));
   }
   return keys;
 }
@@ -205,12 +209,15 @@ Error Engine::runCohorts(Project& project, Workload& workload, Purpose purpose) 
     if (!planned) return planned.takeError();
     llvm::append_range(work.further, *planned);
     for (Job& job : llvm::MutableArrayRef(work.further).take_back(planned->size())) jobs.push_back(&job);
+    if (!work.isLive() || !work.onWindows.empty()) continue;
+    work.onWindows = windowsJobsFor(work.first, environments_);
+    llvm::append_range(jobs, llvm::make_pointer_range(work.onWindows));
   }
   return scheduler_.run(project.files, jobs, purpose, "checking in each environment");
 }
 
 ErrorJudge Engine::judgeOf(const UnitWork& work) {
-  ErrorJudge judge(work.first, work.further);
+  ErrorJudge judge(work.first, work.further, work.onWindows);
   for (const UnitWork* sibling : work.siblings) {
     if (!sibling->isLive()) continue;
     std::vector<const Job*> jobs = {&sibling->first};
@@ -275,6 +282,7 @@ void Engine::close(UnitWork& work) const {
   for (const Job& job : work.further) appendUnique(result.environments, job.environment);
   if (!options_.quick && !result.hasFailed && !work.subject->lacksToolkitHeader)
     result.judgedByHeaders = targetsJudgedByHeaders(*work.subject, work.first.analysis.kinship, result.environments);
+  for (const Job& job : work.onWindows) appendUnique(result.environments, job.environment);
   for (const Witness& witness : work.witnesses) {
     for (const Job& job : witness.jobs) appendUnique(result.environments, job.environment);
   }

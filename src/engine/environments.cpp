@@ -68,6 +68,10 @@ std::vector<const HeaderSet*> setsOf(const std::set<EnvironmentKey>& keys) {
   std::vector<const HeaderSet*> sets;
   for (const auto& [release, library] : keys) {
     appendUnique(sets, &nearestSet(Kind::Toolkit, release));
+    if (library.isWindows) {
+      appendUnique(sets, &pinnedSets(Kind::Windows).front());
+      continue;
+    }
     appendUnique(sets, &nearestSet(library.isLibcxx ? Kind::Libcxx : Kind::Libstdcxx, {library.major}));
     appendUnique(sets, &pinnedSets(Kind::Glibc).front());
   }
@@ -92,7 +96,7 @@ EnvironmentKey environmentKeyOf(const Target& target) {
   const Version release = nearestSet(Kind::Toolkit, target.cuda.value_or(kReferenceRelease)).release();
   Version gcc{12};
   if (target.host == Host::Gcc) gcc = {target.hostVersion.major};
-  // Windows has no environment of its own. It shares that of its release with GCC, and so most of its parses.
+  // For what its release changes, Windows shares the parses of that release with GCC.
   if (target.isMsvc()) gcc = {limitsOf(release).gcc.last.value_or(gcc).major};
   return {release, {.major = nearestSet(Kind::Libstdcxx, gcc).release().major}};
 }
@@ -182,6 +186,14 @@ Error Environments::addToolkit(Version release, Environment& environment) const 
 
 Error Environments::addStandardLibrary(StandardLibrary wanted, Environment& environment) const {
   Strings& folders = environment.headers.systemFolders;
+  if (wanted.isWindows) {
+    const HeaderSet& standIns = pinnedSets(Kind::Windows).front();
+    if (!standIns.isFetched()) return failure("the stand-ins for the headers of Windows are not here");
+    environment.standardLibrary = wanted;
+    environment.headers.isWindows = true;
+    addSet(standIns, folders, environment);
+    return Error::success();
+  }
   auto machine = systemIncludeFolders();
   if (!machine) return machine.takeError();
   const auto own = llvm::find_if(*machine, libstdcxxIn);

@@ -1,6 +1,7 @@
 #include "engine/error_book.h"
 
 #include "engine/blame.h"
+#include "engine/windows_blame.h"
 #include "parse/diagnostics.h"
 #include "support/files.h"
 
@@ -13,9 +14,10 @@ bool areAlike(const Target& a, const Target& b) {
 
 /// Whether this explainer covers names that the parse lacks. Later errors of that parse may only follow from those.
 bool leavesCodeUnread(Explainer explainer) {
-  return llvm::is_contained({Explainer::Rule, Explainer::OtherRelease, Explainer::WindowsName, Explainer::HipName,
-                             Explainer::ProcessorBuiltin, Explainer::ReportedAtInclude, Explainer::MissingHeader},
-                            explainer);
+  return llvm::is_contained(
+      {Explainer::Rule, Explainer::OtherRelease, Explainer::WindowsName, Explainer::StandIn, Explainer::HipName,
+       Explainer::ProcessorBuiltin, Explainer::ReportedAtInclude, Explainer::MissingHeader},
+      explainer);
 }
 
 }  // namespace
@@ -63,8 +65,10 @@ void ErrorBook::add(const AstContext& context, ArrayRef<AccountedError> accounts
     Unanalyzed entry = entryFor(unit, account);
     const auto [position, isNew] = positions_.try_emplace({entry.place, entry.identity}, errors_.size());
     if (isNew) {
-      auto finding = hasBrokenLibrary ? std::nullopt : findingFor(context, account.error, hasLostCode);
+      auto finding =
+          hasBrokenLibrary || unit.dialect.isWindows() ? std::nullopt : findingFor(context, account.error, hasLostCode);
       errors_.push_back({{std::move(entry), partyTo(unit, account.error), std::move(finding)}});
+      if (unit.dialect.isWindows()) weighOnWindows(context, account.error, hasLostCode, errors_.back().error);
     }
     errors_[position->second].shown |= open & members;
     errors_[position->second].readers |= open;

@@ -30,7 +30,7 @@ void mergeRepeats(std::vector<Explained>& entries) {
 
 }  // namespace
 
-ErrorJudge::ErrorJudge(const Job& first, ArrayRef<Job> further)
+ErrorJudge::ErrorJudge(const Job& first, ArrayRef<Job> further, ArrayRef<Job> onWindows)
     : subject_(*first.subject),
       windows_(subject_.targetsWhere([](const Target& target) { return target.windows; })),
       native_(subject_.targetsWhere([](const Target& target) {
@@ -46,6 +46,8 @@ ErrorJudge::ErrorJudge(const Job& first, ArrayRef<Job> further)
   }
   addFirst(first, needsEveryParse(first) ? parsedElsewhere : TargetSet());
   for (const Job& job : further) addFurther(job);
+  linuxFindings_ = merged_.findings.size();
+  addWindows(onWindows);
   dropWhatRulesReport();
   listWitnesses(parsedFurther);
 }
@@ -56,7 +58,7 @@ void ErrorJudge::explain(Explainer explainer, const Unanalyzed& entry, const Tar
 
 void ErrorJudge::addFirst(const Job& first, const TargetSet& superseded) {
   for (OpenError& error : std::exchange(merged_.errors, {})) {
-    // No environment has the libraries of Windows, so none can refute such an error there.
+    // Another library of Linux cannot refute such an error on Windows.
     const TargetSet refuted =
         error.entry.targets & (error.party == Party::Library ? superseded - windows_ : superseded);
     explain(Explainer::OtherEnvironment, error.entry, refuted);
@@ -100,6 +102,70 @@ void ErrorJudge::addNewFindings(const Job& job) {
   }
 }
 
+void ErrorJudge::addWindows(ArrayRef<Job> jobs) {
+  std::set<Line> faultyLines;
+  TargetSet parsed;
+  for (const Job& job : jobs) {
+    llvm::append_range(merged_.parses, job.analysis.parses);
+    llvm::append_range(merged_.explained, job.analysis.explained);
+    llvm::append_range(merged_.unanalyzed, job.analysis.unanalyzed);
+    addNewFindings(job);
+    for (const OpenError& error : job.analysis.errors) {
+      faultyLines.insert(lineOf(error));
+      settleOnWindows(error);
+    }
+    parsed |= job.targets();
+  }
+  if (llvm::any_of(jobs, [](const Job& job) { return job.analysis.parses.empty(); })) return;
+  // What the first environment refuses, and that for Windows accepts, came of the headers of Linux.
+  std::set<Line> refuted;
+  for (const auto& [error, job] : errors_) {
+    const bool isOfRelease = error.party == Party::Toolkit || error.party == Party::Part;
+    const bool isOnWindowsAlone = job->assignment.members.empty() && error.entry.targets.isSubsetOf(windows_);
+    if (isOnWindowsAlone && !isOfRelease && !faultyLines.contains(lineOf(error))) refuted.insert(lineOf(error));
+  }
+  for (auto& [error, job] : errors_) {
+    if (!refuted.contains(lineOf(error))) continue;
+    explain(Explainer::OtherEnvironment, error.entry, error.entry.targets & parsed);
+    error.entry.targets -= parsed;
+  }
+}
+
+/// The parse of the same code with the headers of Linux is the witness: where that has no error, Windows makes the
+/// difference.
+void ErrorJudge::settleOnWindows(OpenError error) {
+  Unanalyzed& entry = error.entry;
+  const auto setAside = [&](Explainer explainer, TargetSet targets) {
+    targets &= entry.targets;
+    explain(explainer, entry, targets);
+    entry.targets -= targets;
+  };
+  for (const Finding& finding : merged_.findings) {
+    if (finding.severity == Severity::Error && lineOf(finding.location) == lineOf(error))
+      setAside(Explainer::Rule, finding.targets);
+  }
+  for (ComparedError& seen : errors_) {
+    TargetSet& onLinux = seen.error.entry.targets;
+    if (lineOf(seen.error) != lineOf(error)) continue;
+    if (error.needsNoWitness) {
+      explain(Explainer::Rule, seen.error.entry, onLinux & entry.targets);
+      onLinux -= entry.targets;
+    } else {
+      // Where only other targets have it, the error may still be the parser's own.
+      if (!onLinux.empty()) error.finding.reset();
+      setAside(Explainer::OtherEnvironment, onLinux);
+    }
+  }
+  if (error.mayBeStandIns) setAside(Explainer::StandIn, entry.targets);
+  if (entry.targets.empty()) return;
+  if (error.finding) {
+    error.finding->targets = entry.targets;
+    merged_.findings.push_back(std::move(*error.finding));
+  } else {
+    merged_.unanalyzed.push_back(std::move(entry));
+  }
+}
+
 std::set<ErrorJudge::Line> ErrorJudge::errorLinesOf(size_t target) const {
   std::set<Line> lines;
   for (const ComparedError& seen : errors_) {
@@ -136,7 +202,8 @@ void ErrorJudge::addWitness(std::string name, ArrayRef<const Job*> jobs) {
 
 bool ErrorJudge::targetsDisagree() const {
   const auto isError = [](const Finding& finding) { return finding.severity == Severity::Error; };
-  if (llvm::any_of(ArrayRef(merged_.findings).drop_front(firstFindings_), isError)) return true;
+  if (llvm::any_of(ArrayRef(merged_.findings).take_front(linuxFindings_).drop_front(firstFindings_), isError))
+    return true;
   const TargetSet compared = native_.empty() ? windows_ : native_;
   if (errors_.empty() || compared.empty()) return false;
   const std::set<Line> lines = errorLinesOf(compared.first());

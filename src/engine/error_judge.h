@@ -11,8 +11,9 @@ namespace cuvet {
 /// Holds the parses of one unit against each other.
 class ErrorJudge {
  public:
-  /// `first` is the analysis of all passes, and `further` are the parses in the targets' own environments.
-  ErrorJudge(const Job& first, ArrayRef<Job> further);
+  /// `first` is the analysis of all passes, and `further` are the parses in the targets' own environments, of which
+  /// those `onWindows` have the stand-ins for Microsoft's headers.
+  ErrorJudge(const Job& first, ArrayRef<Job> further, ArrayRef<Job> onWindows);
 
   /// Whether the targets differ in their errors, so that none can speak for another.
   bool targetsDisagree() const;
@@ -40,6 +41,8 @@ class ErrorJudge {
   void addFirst(const Job& first, const TargetSet& superseded);
   void addFurther(const Job& job);
   void addNewFindings(const Job& job);
+  void addWindows(ArrayRef<Job> jobs);
+  void settleOnWindows(OpenError error);
   void explain(Explainer explainer, const Unanalyzed& entry, const TargetSet& targets);
   void dropWhatRulesReport();
   void listWitnesses(const TargetSet& parsedFurther);
@@ -53,6 +56,8 @@ class ErrorJudge {
   TargetSet native_;
   Analysis merged_;
   size_t firstFindings_ = 0;
+  /// Those after them come from the parses for Windows.
+  size_t linuxFindings_ = 0;
   std::vector<ComparedError> errors_;
   std::vector<Witness> witnesses_;
 };

@@ -102,7 +102,8 @@ class Accountant {
     add(account, Explainer::Assembly, passesWithOtherAssembly(error));
     if (error.id == diag::err_pragma_loop_precedes_nonloop || error.id == diag::err_pragma_loop_compatibility)
       add(account, Explainer::LoopPragma, passes_.nvcc);
-    if (meetsLinuxDeclaration(error)) add(account, Explainer::LinuxDeclaration, passes_.windows);
+    if (!unit_.dialect.isWindows() && meetsLinuxDeclaration(error))
+      add(account, Explainer::LinuxDeclaration, passes_.windows);
     // A rule has already reported this #error for exactly the passes that reach it.
     const bool isDirective = error.id == diag::err_pp_hash_error && unit_.isInProject(error.location);
     if (isDirective && reportedAt(error.location).contains(unit_.pass)) add(account, Explainer::Rule, passes_.all());
@@ -213,11 +214,23 @@ class Accountant {
            (isBuiltin || llvm::any_of(error.related, isLinuxs));
   }
 
+  /// Rules say whether Windows has such a name, and which header it needs.
+  static bool isOfStandardLibrary(const ClangDiagnostic& error, bool isGlobal) {
+    const bool isInStd = error.scope != nullptr && error.scope->isStdNamespace();
+    return (isGlobal && libstdcxxFacts().declares(error.name)) ||
+           ((isGlobal || isInStd) && libstdcxxFacts().declares("std::" + error.name.str()));
+  }
+
   void explainForeignName(AccountedError& account) {
     const ClangDiagnostic& error = account.error;
     // `::Sleep` is sought in the global namespace, which has no class.
     const bool isGlobal =
         error.kind == Kind::Undeclared || (error.scope != nullptr && error.scope->isTranslationUnit());
+    if (unit_.dialect.isWindows() && isOfStandardLibrary(error, isGlobal)) {
+      add(account, Explainer::StandIn, passes_.windows);
+      gaps_.push_back({error.location, /*derails=*/true});
+      return;
+    }
     const auto name = isGlobal ? foreign_.find(error.name, unit_.pass) : std::nullopt;
     if (!name) return;
     add(account, name->explainer, name->passes);

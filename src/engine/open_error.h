@@ -22,6 +22,10 @@ struct OpenError {
   /// The finding to report if it is real, with no targets yet. Absent for a kind of error on which Clang and nvcc may
   /// well differ.
   std::optional<Finding> finding;
+  /// In a parse for Windows: whether it is a plain mistake in an arm that no other system takes.
+  bool needsNoWitness = false;
+  /// In a parse for Windows: whether Microsoft's own headers may well not draw it.
+  bool mayBeStandIns = false;
 };
 
 llvm::json::Value toJSON(const OpenError& error);

@@ -11,6 +11,7 @@ namespace {
 
 Reader readerOf(const Target& target, const CompileCommand& command) {
   if (!target.isNvcc()) return Reader::Clang;
+  if (target.isMsvc()) return Reader::NvccOnWindows;
   if (command.language == Language::Cuda) return Reader::Nvcc;
   return target.host == Host::Clang ? Reader::Clang : Reader::Gcc;
 }
@@ -51,19 +52,21 @@ bool mayBeError(const ParsedUnit& unit, const ClangDiagnostic& warning) {
 std::vector<Explanation> passesThatTolerate(const AstContext& context, const ClangDiagnostic& warning) {
   const CompileCommand& command = context.command;
   const int standard = command.language == Language::C ? 0 : command.effectiveStandard();
-  const bool sideMatters =
-      refuses(Reader::Nvcc, warning.id, standard, true) != refuses(Reader::Nvcc, warning.id, standard, false);
+  const bool sideMatters = llvm::any_of(std::array{Reader::Nvcc, Reader::NvccOnWindows}, [&](Reader reader) {
+    return refuses(reader, warning.id, standard, true) != refuses(reader, warning.id, standard, false);
+  });
   const bool onDevice = sideMatters && isInDeviceCode(context, projectLocation(context.unit, warning));
   const PassSet accepting = context.passes.whereTarget([&](const Target& target) {
     const Reader reader = readerOf(target, command);
-    return !refuses(reader, warning.id, standard, onDevice, releaseOf(reader, target));
+    const int own = target.isMsvc() && standard != 0 ? standardOf(command, target) : standard;
+    return !refuses(reader, warning.id, own, onDevice, releaseOf(reader, target));
   });
   // No flag of the host compiler's reaches nvcc's own front end, which is what refuses device code too.
   const bool frontEndRefuses = refuses(Reader::Nvcc, warning.id, standard, /*inDeviceCode=*/true);
   const bool hasFlag = isWaived(context, warning.id);
   const PassSet waived = context.passes.whereTarget([&](const Target& target) {
     const Reader reader = readerOf(target, command);
-    if (reader == Reader::Nvcc && frontEndRefuses) return false;
+    if (reader == Reader::NvccOnWindows || (reader == Reader::Nvcc && frontEndRefuses)) return false;
     return hasFlag || (reader != Reader::Clang && command.hasHostFlag("fpermissive"));
   });
   return {{Explainer::CompilerAccepts, accepting}, {Explainer::WaivedByFlag, waived}};

@@ -89,7 +89,9 @@ int Subject::standardIn(Version release, int standard) const {
 std::unique_ptr<Subject> subjectOf(const Unit& unit, ArrayRef<Target> targets, const TracedUnit& traced,
                                    const Environment& environment) {
   const Trace& trace = *traced.trace;
-  auto subject = std::make_unique<Subject>(Subject{unit, targets, traced.passes, PassClasses(trace).all(),
+  const PassClasses classes(trace);
+  auto subject = std::make_unique<Subject>(Subject{unit, targets, traced.passes, classes.all(),
+                                                   classes.coverWithin(traced.passes.msvc),
                                                    dialectFor(unit.command, traced.search, environment)});
   if (shadowingHeaders(traced.search).empty()) subject->preamble = preambleFor(trace, subject->dialect);
   for (const Inclusion& inclusion : trace.inclusions) {

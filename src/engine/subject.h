@@ -12,6 +12,8 @@ struct Subject {
   Passes passes;
   /// The sets of passes that read the same text.
   std::vector<PassSet> classes;
+  /// A few of them, cut down to MSVC's passes, that between them take every arm that those take.
+  std::vector<PassSet> classesOnWindows;
   /// In the environment of the trace.
   Dialect dialect;
   std::optional<Preamble> preamble;

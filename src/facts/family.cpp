@@ -256,6 +256,11 @@ const Family& mingwFacts() {
   return kFamily;
 }
 
+const Family& msvcLibraryFacts() {
+  static const Family kFamily("data/msvc-stl");
+  return kFamily;
+}
+
 const Family& hipFacts() {
   static const Family kFamily("data/hip");
   return kFamily;

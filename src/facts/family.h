@@ -111,6 +111,8 @@ const Family& cudaFacts();
 const Family& libstdcxxFacts();
 /// The C runtime and SDK headers of Windows, as MinGW-w64 has them.
 const Family& mingwFacts();
+/// Microsoft's STL, by the version of MSVC.
+const Family& msvcLibraryFacts();
 /// Only the tables `counterparts`, `calls`, `headers` and `identifiers`.
 const Family& hipFacts();
 /// Only the table `undeclared`.

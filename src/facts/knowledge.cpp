@@ -18,6 +18,8 @@ KnowledgeEntry readEntry(StringRef path) {
   entry.before = textOf(table, "before");
   entry.after = textOf(table, "after");
   entry.sources = textsOf(table, "sources");
+  entry.needsLinker = textOf(table, "shown-by") == "linker";
+  entry.needsMsvc = textOf(table, "shown-by") == "msvc";
   for (const toml::table* log : tablesOf(table, "log")) {
     entry.signatures.push_back(
         {textOf(*log, "pattern"), textOf(*log, "context"), textOf(*log, "when"), (*log)["weight"].value_or(0)});

@@ -56,6 +56,10 @@ struct KnowledgeEntry {
   Strings sources;
   std::vector<Signature> signatures;
   std::vector<Trigger> triggers;
+  /// Whether only a link shows the fault.
+  bool needsLinker = false;
+  /// Whether only cl.exe or Microsoft's own headers show it.
+  bool needsMsvc = false;
 };
 
 /// Sorted by name.

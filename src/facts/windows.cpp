@@ -14,6 +14,12 @@ std::optional<WindowsName> windowsName(StringRef name) {
                      .needsSdkHeader = !traits.contains("runtime")};
 }
 
+bool isAbsentOnWindows(StringRef header) {
+  if (libstdcxxFacts().isPublicHeader(header)) return isPosixOnlyHeader(header);
+  return header == "cpuid.h" ||
+         (startsWithAny(header, {"sys/", "linux/", "cxxabi.h", "x86intrin.h"}) && !mingwFacts().isPublicHeader(header));
+}
+
 ArrayRef<StringRef> windowsAnnotations() {
   static const std::vector<StringRef> kDefinitions = [] {
     std::vector<StringRef> definitions;

@@ -19,6 +19,9 @@ struct WindowsName {
 
 std::optional<WindowsName> windowsName(StringRef name);
 
+/// Whether it is a header of POSIX, Linux or GCC that Microsoft does not ship.
+bool isAbsentOnWindows(StringRef header);
+
 /// The macros that stand for nothing, a calling convention, a SAL annotation or a `__declspec`. Each is an empty
 /// definition for Macro::fromText: "WINAPI", "_Out_writes_(...)".
 ArrayRef<StringRef> windowsAnnotations();

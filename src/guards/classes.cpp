@@ -84,6 +84,16 @@ std::vector<PassSet> PassClasses::coverFrom(const PassSet& first, const PassSet&
   }
 }
 
+std::vector<PassSet> PassClasses::coverWithin(const PassSet& scope) const {
+  if (scope.empty()) return {};
+  PassClasses part = *this;
+  for (std::vector<PassSet>* sets : {&part.arms_, &part.classes_}) {
+    for (PassSet& set : *sets) set &= scope;
+    llvm::erase_if(*sets, std::mem_fn(&PassSet::empty));
+  }
+  return part.cover({});
+}
+
 std::vector<PassSet> PassClasses::cover(const PassSet& preferred) const {
   constexpr size_t kStartLimit = 8;
   // Start with a preferred pass even if that takes more parses, because the environment fits that pass best.

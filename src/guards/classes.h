@@ -18,6 +18,8 @@ class PassClasses {
 
   /// Few classes that between them take every arm that any pass takes. Among equals, `preferred` passes win.
   std::vector<PassSet> cover(const PassSet& preferred) const;
+  /// The same for the arms that `scope` takes, with the classes cut down to it.
+  std::vector<PassSet> coverWithin(const PassSet& scope) const;
 
  private:
   std::vector<PassSet> coverFrom(const PassSet& first, const PassSet& preferred) const;

@@ -111,6 +111,10 @@ std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, S
     return FoundHeader{Kind::Toolkit, within(machine_.toolkitFolders), header.name};
   if (libstdcxxFacts().isPublicHeader(header.name))
     return FoundHeader{Kind::Standard, within(machine_.systemFolders), header.name};
+  if (machine_.isWindows && isWindowsHeader(header.name)) {
+    const std::string name = StringRef(header.name).lower();
+    return FoundHeader{Kind::Windows, searchFolders(name, machine_.systemFolders, accepts).value_or(""), name};
+  }
   // Clang has an intrin.h, which does not compile outside Windows.
   if (header.name == "intrin.h") return FoundHeader{Kind::Windows, "", header.name};
   for (const Strings* folders : {&machine_.toolkitFolders, &externalFolders, &machine_.systemFolders}) {

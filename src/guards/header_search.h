@@ -12,6 +12,8 @@ namespace cuvet {
 struct MachineHeaders {
   Strings toolkitFolders;
   Strings systemFolders;
+  /// Whether the system's are the stand-ins for Microsoft's.
+  bool isWindows = false;
 };
 
 struct FoundHeader {

@@ -29,6 +29,7 @@ std::vector<Arch> compiledArchs(const CompileCommand& command, const Target& tar
 std::optional<Version> releaseOf(const Target& target, const Family& family) {
   if (&family == &cudaFacts()) return target.cuda;
   if (&family == &mingwFacts()) return target.windows ? std::optional(family.releases().front()) : std::nullopt;
+  if (&family == &msvcLibraryFacts()) return target.windows ? std::optional(target.hostVersion) : std::nullopt;
   if (target.windows) return std::nullopt;
   return Version{target.host == Host::Gcc ? target.hostVersion.major : 12};
 }
@@ -47,7 +48,11 @@ std::vector<Arch> requestedArchs(const CompileCommand& command, const Target& ta
 }
 
 int standardOf(const CompileCommand& command, const Target& target) {
-  if (command.standard != 0 || command.origin == CompileCommand::Origin::Inferred) return command.effectiveStandard();
+  // MSVC has nothing older, and nvcc ignores a flag that asks for it.
+  if (command.standard != 0) return target.isMsvc() ? std::max(command.standard, 14) : command.standard;
+  if (command.origin == CompileCommand::Origin::Inferred) return command.effectiveStandard();
+  // A build on Linux may have left the flag out because GCC needs none.
+  if (target.isMsvc()) return command.origin == CompileCommand::Origin::Given || command.writtenOnWindows ? 14 : 17;
   const bool isOldGcc = target.isNvcc() && target.host == Host::Gcc && target.hostVersion.major < 11;
   const bool isOldClangHost = target.isNvcc() && target.host == Host::Clang && target.hostVersion.major < 16;
   const bool isOldClang = target.compiler == Compiler::Clang && target.version.major < 16;

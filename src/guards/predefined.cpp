@@ -1,6 +1,7 @@
 #include "guards/predefined.h"
 
 #include <array>
+#include <set>
 
 #include "facts/hip.h"
 #include "facts/name_lists.h"
@@ -152,6 +153,14 @@ std::vector<std::pair<std::string, int>> archMacros(Arch arch, Version release) 
   macros.emplace_back("__CUDA_ARCH_FAMILY_SPECIFIC__", value);
   if (arch.suffix == 'a') macros.emplace_back("__CUDA_ARCH_SPECIFIC__", value);
   return macros;
+}
+
+std::string archList(const Passes& passes, size_t pass) {
+  std::set<int> numbers;
+  for (const size_t other : passes.wholeTargets(PassSet::of(pass))) {
+    if (passes[other].arch) numbers.insert(10 * passes[other].arch->number);
+  }
+  return llvm::join(llvm::map_range(numbers, [](int number) { return std::to_string(number); }), ",");
 }
 
 bool isTargetMacro(StringRef name) {

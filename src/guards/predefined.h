@@ -15,6 +15,8 @@ MacroList predefinedMacros(const Pass& pass, const CompileCommand& command);
 /// Those that name the architecture in a device pass, each with its value.
 std::vector<std::pair<std::string, int>> archMacros(Arch arch, Version release);
 
+/// The value of `__CUDA_ARCH_LIST__`: the architectures of the target's device passes, in order and each once.
+std::string archList(const Passes& passes, size_t pass);
 /// Whether predefinedMacros speaks for this name.
 bool isTargetMacro(StringRef name);
 

@@ -10,6 +10,10 @@ ExplainerText describe(Explainer explainer) {
       return {"other-release", "the headers that were read lack this, and the facts speak for the targets"};
     case Explainer::WindowsName:
       return {"windows-name", "the headers of Windows declare this"};
+    case Explainer::StandIn:
+      return {"stand-in",
+              "it may come of the headers that stand in for Microsoft's, and the parse with those of Linux speaks for "
+              "this code"};
     case Explainer::HipName:
       return {"hip-name", "HIP's headers declare this"};
     case Explainer::ProcessorBuiltin:

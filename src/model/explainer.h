@@ -11,6 +11,7 @@ enum class Explainer : uint8_t {
   Rule,
   OtherRelease,
   WindowsName,
+  StandIn,
   HipName,
   ProcessorBuiltin,
   LinuxDeclaration,

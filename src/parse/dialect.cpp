@@ -9,12 +9,12 @@
 #include "guards/predefined.h"
 #include "parse/foreign_toolkits.h"
 #include "support/files.h"
+#include "toolchains/windows_headers.h"
 
 namespace cuvet {
 namespace {
 
 constexpr const char* kNvccPrelude = R"(
-#pragma clang force_cuda_host_device begin
 #undef __CUDA__
 #define __CUDACC__ 1
 #define __NVCC__ 1
@@ -51,6 +51,17 @@ template <int, class> struct __cuvet_closure { enum : bool { device = false, bot
 #include <cuda_runtime.h>
 )";
 
+/// Microsoft's types, layout, keywords and leniency. A rule judges `and` and `not`, so they stay operators.
+const Strings kWindowsArguments = {"--target=x86_64-pc-windows-msvc",
+                                   "-fms-compatibility-version=19.44",
+                                   "-fms-extensions",
+                                   "-fms-compatibility",
+                                   "-foperator-names",
+                                   "-fno-delayed-template-parsing",
+                                   "-fexceptions",
+                                   "-fcxx-exceptions",
+                                   "-D__CUVET_HAS_OPERATOR_WORDS=1"};
+
 Expected<std::shared_ptr<clang::CompilerInvocation>> makeInvocation(const Dialect& dialect, const std::string& path) {
   const bool isC = dialect.standard == 0;
   Strings arguments = {"/usr/bin/clang++",
@@ -70,6 +81,7 @@ Expected<std::shared_ptr<clang::CompilerInvocation>> makeInvocation(const Dialec
                        "-Wno-everything",
                        "-Xclang",
                        "-target-sdk-version=12.0"};
+  if (dialect.isWindows()) llvm::append_range(arguments, kWindowsArguments);
   for (const std::string& folder : dialect.libraryFolders) arguments.push_back("-isystem" + folder);
   for (const std::string& folder : dialect.toolkitFolders) arguments.push_back("-isystem" + folder);
   if (!dialect.systemFolders.empty()) arguments.emplace_back("-nostdinc");
@@ -135,8 +147,10 @@ bool skipsLibraryBody(const Dialect& dialect, const clang::Decl& function) {
 }
 
 std::string preludeFor(const Dialect& dialect) {
-  if (!dialect.cuda) return "";
-  std::string text =
+  std::string text = dialect.cuda ? "#pragma clang force_cuda_host_device begin\n" : "";
+  if (dialect.isWindows()) text += fmt("#include <{0}>\n", kWindowsPrelude);
+  if (!dialect.cuda) return text;
+  text +=
       fmt("#define __CUDACC_VER_MAJOR__ {0}\n#define __CUDACC_VER_MINOR__ {1}\n"
           "#define __CUDA_API_VER_MAJOR__ {0}\n#define __CUDA_API_VER_MINOR__ {1}\n",
           dialect.release.major, dialect.release.minor);

@@ -41,6 +41,8 @@ struct Dialect {
   std::optional<Arch> arch;
   /// Whether the bodies of the libraries' templates are parsed, and so instantiated.
   bool readsLibraryBodies = false;
+
+  bool isWindows() const { return standardLibrary.isWindows; }
 };
 
 /// A package carries Clang's builtin headers beside the binary; a build folder uses those it was built with.

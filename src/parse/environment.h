@@ -8,8 +8,12 @@ namespace cuvet {
 struct StandardLibrary {
   bool isLibcxx = false;
   int major = 0;
+  /// The stand-ins for Microsoft's headers, which are read as for MSVC.
+  bool isWindows = false;
 
-  std::string str() const { return fmt("{0} {1}", isLibcxx ? "libc++" : "libstdc++", major); }
+  std::string str() const {
+    return isWindows ? "the stand-ins for Windows" : fmt("{0} {1}", isLibcxx ? "libc++" : "libstdc++", major);
+  }
   auto operator<=>(const StandardLibrary&) const = default;
 };
 

@@ -35,7 +35,7 @@ constexpr Listed kListed[] = {
 
 const Family& factsOf(Reader reader) {
   static const std::array kFamilies = {Family("data/severities/cuda"), Family("data/severities/gcc"),
-                                       Family("data/severities/clang")};
+                                       Family("data/severities/clang"), Family("data/severities/cuda-windows")};
   return kFamilies[static_cast<size_t>(reader)];
 }
 
@@ -72,7 +72,7 @@ std::string contextName(int standard, bool inDeviceCode) {
 ArrayRef<unsigned> diagnosticsThatMayBeErrors() {
   static const std::vector<unsigned> kIds = [] {
     llvm::StringSet<> refused;
-    for (const Reader reader : {Reader::Nvcc, Reader::Gcc, Reader::Clang}) {
+    for (const Reader reader : {Reader::Nvcc, Reader::Gcc, Reader::Clang, Reader::NvccOnWindows}) {
       for (const Row& row : factsOf(reader).rowsStartingWith("refused", "")) refused.insert(row.fields[0]);
     }
     std::vector<unsigned> ids;
@@ -86,12 +86,13 @@ ArrayRef<unsigned> diagnosticsThatMayBeErrors() {
 
 bool refuses(Reader reader, unsigned id, int standard, bool inDeviceCode, std::optional<Version> release) {
   // nvcc hands C to the host compiler.
-  if (reader == Reader::Nvcc && standard == 0) return refuses(Reader::Gcc, id, standard, false);
+  const bool isNvcc = reader == Reader::Nvcc || reader == Reader::NvccOnWindows;
+  if (isNvcc && standard == 0) return refuses(Reader::Gcc, id, standard, false);
   const ArrayRef<ClangWarning> warnings = clangWarnings();
   const auto* warning = std::ranges::lower_bound(warnings, id, {}, &ClangWarning::id);
   if (warning == warnings.end() || warning->id != id) return false;
   const Family& facts = factsOf(reader);
-  const std::string context = contextName(standard, inDeviceCode && reader == Reader::Nvcc);
+  const std::string context = contextName(standard, inDeviceCode && isNvcc);
   ReleaseSet asked = releasesListing(facts, "probed", "context", context);
   if (release) asked = facts.around(*release, asked);
   if (warning->isErrorByDefault) return !asked.intersects(releasesListing(facts, "tolerated", warning->name, context));

@@ -10,8 +10,8 @@ namespace cuvet {
 // Clang only warns of some code that other compilers refuse, and refuses by default some that they accept. What each
 // does was recorded by giving it the samples of tools/facts/severity-probes.txt.
 
-/// Nvcc is its front end, with GCC behind it for host code.
-enum class Reader : uint8_t { Nvcc, Gcc, Clang };
+/// Nvcc is its front end, with GCC behind it for host code. On Windows it is the front end alone.
+enum class Reader : uint8_t { Nvcc, Gcc, Clang, NvccOnWindows };
 
 /// The warnings and extensions that are errors by default in Clang, or that some reader refuses. Sorted.
 ArrayRef<unsigned> diagnosticsThatMayBeErrors();

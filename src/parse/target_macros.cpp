@@ -7,27 +7,19 @@
 namespace cuvet {
 namespace {
 
-/// The value of `__CUDA_ARCH_LIST__`: the architectures of the target's device passes, in order and each once.
-std::string archList(const Passes& passes, size_t pass) {
-  std::set<int> numbers;
-  for (const size_t other : passes.wholeTargets(PassSet::of(pass))) {
-    if (passes[other].arch) numbers.insert(10 * passes[other].arch->number);
-  }
-  return llvm::join(llvm::map_range(numbers, [](int number) { return std::to_string(number); }), ",");
-}
-
 /// The target's macros that the project mentions, each with its definition in this pass or null.
-std::vector<std::pair<StringRef, const Macro*>> targetMacrosInUse(const Trace& trace, size_t pass) {
-  const bool isWindows = trace.passes.windows.contains(pass);
+std::vector<std::pair<StringRef, const Macro*>> targetMacrosInUse(const Trace& trace, size_t pass,
+                                                                  const Dialect& dialect) {
+  const bool lacksWindowsWords = trace.passes.windows.contains(pass) && !dialect.isWindows();
   const bool hasSdk = trace.visibility.passesThatInclude(mingwFacts(), "windows.h").contains(pass);
   std::set<StringRef> names;
   static const Strings kMsvcKeywords = listIn("windows", "keywords");
   std::set<StringRef> windowsWords;
-  if (isWindows) windowsWords.insert(kMsvcKeywords.begin(), kMsvcKeywords.end());
+  if (lacksWindowsWords) windowsWords.insert(kMsvcKeywords.begin(), kMsvcKeywords.end());
   const auto consider = [&](StringRef name) {
     if (isTargetMacro(name)) names.insert(name);
     // SAL's annotations come with the C runtime, and WINAPI and its like with the SDK.
-    const bool isGiven = isWindows && (hasSdk || name.starts_with("_"));
+    const bool isGiven = lacksWindowsWords && (hasSdk || name.starts_with("_"));
     if (const auto annotation = isGiven ? windowsAnnotation(name) : std::nullopt) windowsWords.insert(*annotation);
   };
   for (const FileTrace& file : trace.projectFiles()) {
@@ -57,9 +49,9 @@ std::vector<std::pair<StringRef, const Macro*>> targetMacrosInUse(const Trace& t
 
 }  // namespace
 
-TargetMacros::TargetMacros(const Trace& trace, size_t pass, clang::Preprocessor& preprocessor)
+TargetMacros::TargetMacros(const Trace& trace, size_t pass, const Dialect& dialect, clang::Preprocessor& preprocessor)
     : preprocessor_(preprocessor) {
-  for (const auto& [name, macro] : targetMacrosInUse(trace, pass))
+  for (const auto& [name, macro] : targetMacrosInUse(trace, pass, dialect))
     swapped_.emplace_back(preprocessor.getIdentifierInfo(name), macro == nullptr ? nullptr : translate(*macro));
 }
 

@@ -3,6 +3,7 @@
 #include <clang/Lex/Preprocessor.h>
 
 #include "guards/trace.h"
+#include "parse/dialect.h"
 
 namespace cuvet {
 
@@ -10,7 +11,7 @@ namespace cuvet {
 /// seeing the compiler and system that they were installed for.
 class TargetMacros {
  public:
-  TargetMacros(const Trace& trace, size_t pass, clang::Preprocessor& preprocessor);
+  TargetMacros(const Trace& trace, size_t pass, const Dialect& dialect, clang::Preprocessor& preprocessor);
   /// Exchanges the definitions that are in force for the others.
   void swap(clang::SourceLocation at);
 

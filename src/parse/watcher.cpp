@@ -14,7 +14,7 @@ namespace tok = clang::tok;
 class Watcher : public clang::PPCallbacks {
  public:
   Watcher(ParsedUnit& unit, clang::Preprocessor& preprocessor)
-      : unit_(unit), preprocessor_(preprocessor), macros_(unit.trace, unit.pass, preprocessor) {
+      : unit_(unit), preprocessor_(preprocessor), macros_(unit.trace, unit.pass, unit.dialect, preprocessor) {
     preprocessor.setTokenWatcher([this](const clang::Token& token) { see(token); });
   }
 

@@ -83,7 +83,7 @@ class Configurer {
     build_.folders = {folder_};
     project_.assumptions.push_back(
         fmt("{0} configured the project on Linux for CUDA {1}; other targets take the flags of the nearest", tool(),
-            describeVersions(configured_, {})));
+            llvm::join(llvm::map_range(configured_, std::mem_fn(&Version::str)), ", ")));
     return std::move(build_);
   }
 

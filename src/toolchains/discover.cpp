@@ -134,7 +134,7 @@ std::vector<Toolchain> discoverToolchains(ToolchainKind kind, ArrayRef<std::stri
     found = discoverToolkits(configured, met);
   } else if (kind == ToolchainKind::Hip) {
     found = discoverRocm(configured);
-  } else {
+  } else if (kind != ToolchainKind::CudaForWindows) {
     found = discoverCompilers(kind, configured, met);
   }
   if (problems != nullptr) *problems = std::move(met);

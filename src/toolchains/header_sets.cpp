@@ -9,6 +9,7 @@
 #include "support/files.h"
 #include "toolchains/packages.h"
 #include "toolchains/store.h"
+#include "toolchains/windows_headers.h"
 
 namespace cuvet {
 namespace {
@@ -34,6 +35,7 @@ std::map<Kind, std::vector<HeaderSet>> readSets() {
   for (const std::string& version : textsOf(pins(), "libstdcxx")) add(Kind::Libstdcxx, "libstdc++", version);
   for (const std::string& version : textsOf(pins(), "libcxx")) add(Kind::Libcxx, "libc++", version);
   add(Kind::Glibc, "glibc", textOf(pins(), "glibc"));
+  add(Kind::Windows, "windows", windowsHeadersVersion());
   add(Kind::Python, "python", textOf(pins(), "python"));
   for (const Library& library : knownLibraries()) {
     for (const Library::Release& release : library.releases) add(Kind::Part, library.name, release.pin);
@@ -60,14 +62,14 @@ Expected<std::string> unpackToolkit(const HeaderSet& set, const std::string& pre
     return error;
   }
   const std::string root = joinPath(prefix, kCondaToolkitRoot);
-  if (Error error = installCudaWheels(root, set.version, parts, /*headersOnly=*/true)) return error;
+  if (Error error = installCudaWheels(root, set.version, parts, WheelContents::Headers)) return error;
   return root + "/include";
 }
 
 Expected<std::string> unpackLibrary(const HeaderSet& set, const std::string& prefix) {
   // A wheel has the same headers, with hundreds of megabytes of code beside them.
   if (!findConda()) {
-    if (Error error = installCudaWheels(prefix, textOf(libraryPins(), "toolkit"), {set.name}, /*headersOnly=*/true))
+    if (Error error = installCudaWheels(prefix, textOf(libraryPins(), "toolkit"), {set.name}, WheelContents::Headers))
       return error;
     return prefix + "/include";
   }
@@ -124,6 +126,8 @@ Expected<std::string> unpack(const HeaderSet& set, const std::string& prefix) {
       return unpackLibcxx(set, prefix);
     case Kind::Glibc:
       return unpackGlibc(set, prefix);
+    case Kind::Windows:
+      return makeWindowsHeaders(prefix);
   }
   return failure("{0} is of no known kind", set.name);
 }
@@ -151,6 +155,11 @@ Strings HeaderSet::includeFolders() const {
     Strings folders;
     for (const std::string& inner : findLibrary(name)->include)
       folders.push_back(inner.empty() ? folder : joinPath(folder, inner));
+    return folders;
+  }
+  if (kind == Kind::Windows) {
+    Strings folders;
+    for (const StringRef inner : kWindowsHeaderFolders) folders.push_back(joinPath(folder, inner));
     return folders;
   }
   if (kind == Kind::Libstdcxx) return {folder, joinPath(folder, kCondaTriple), joinPath(folder, "backward")};

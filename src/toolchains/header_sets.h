@@ -16,7 +16,9 @@ struct HeaderSet {
     Python,
     Libstdcxx,
     Libcxx,
-    Glibc
+    Glibc,
+    /// What stands in for the headers of Microsoft.
+    Windows
   };
 
   Kind kind = Kind::Toolkit;

@@ -6,9 +6,11 @@
 #include "support/distrust.h"
 #include "support/files.h"
 #include "support/progress.h"
+#include "toolchains/header_sets.h"
 #include "toolchains/packages.h"
 #include "toolchains/probe.h"
 #include "toolchains/store.h"
+#include "toolchains/wine.h"
 
 namespace cuvet {
 namespace {
@@ -40,7 +42,7 @@ Expected<Toolchain> toolkitFromConda(const ToolchainRequest& request, const std:
 
 Expected<Toolchain> toolkitFromWheels(const ToolchainRequest& request, const std::string& root) {
   if (Error error =
-          installCudaWheels(root, request.version.str() + ".*", {"nvcc", "cudart", "cccl"}, /*headersOnly=*/false))
+          installCudaWheels(root, request.version.str() + ".*", {"nvcc", "cudart", "cccl"}, WheelContents::Programs))
     return error;
   return verifyToolkit(request, root, "PyPI");
 }
@@ -53,6 +55,20 @@ Expected<Toolchain> installToolkit(const ToolchainRequest& request, const std::s
   auto fromWheels = toolkitFromWheels(request, root);
   if (fromWheels) return fromWheels;
   return failure("from conda-forge: {0}\nfrom PyPI: {1}", condaProblem, toString(fromWheels.takeError()));
+}
+
+Expected<Toolchain> installToolkitForWindows(const ToolchainRequest& request, const std::string& root) {
+  if (request.version.major < 13) return failure("NVIDIA's wheels have the Windows front end only from CUDA 13.0 on");
+  if (Error error = installCudaWheels(root, request.version.str() + ".*", {"nvcc", "crt", "nvvm", "cudart", "cccl"},
+                                      WheelContents::ProgramsForWindows))
+    return error;
+  auto toolkit = verifyToolkit({ToolchainKind::Cuda, request.version}, root, "PyPI");
+  if (!toolkit) return toolkit;
+  toolkit->kind = request.kind;
+  toolkit->compiler = joinPath(root, "bin/cudafe++.exe");
+  if (!isFile(toolkit->compiler)) return failure("the install left no cudafe++.exe");
+  if (Error error = findWine().takeError()) notify(toString(std::move(error)));
+  return toolkit;
 }
 
 Expected<Toolchain> installCompiler(const ToolchainRequest& request, const std::string& root) {
@@ -85,7 +101,10 @@ Expected<Toolchain> installFresh(const ToolchainRequest& request, const std::str
   }
   notify(fmt("installing {0} into {1}", request.name(), root));
   removeFolder(root);
-  auto toolchain = request.kind == ToolchainKind::Cuda ? installToolkit(request, root) : installCompiler(request, root);
+  auto* install = installCompiler;
+  if (request.kind == ToolchainKind::Cuda) install = installToolkit;
+  if (request.kind == ToolchainKind::CudaForWindows) install = installToolkitForWindows;
+  auto toolchain = install(request, root);
   if (!toolchain) removeFolder(root);
   return toolchain;
 }
@@ -106,7 +125,7 @@ Error addLibraries(Toolchain& toolkit, const Strings& wanted) {
   // Before CUDA 13, cuSOLVER's wheel brings the newest of these two unless they are asked for beside it.
   Strings parts = names;
   if (llvm::is_contained(names, "cusolver")) parts.insert(parts.end(), {"cublas", "cusparse"});
-  if (Error fromWheels = installCudaWheels(home, toolkit.version.str() + ".*", parts, /*headersOnly=*/true)) {
+  if (Error fromWheels = installCudaWheels(home, toolkit.version.str() + ".*", parts, WheelContents::Headers)) {
     if (toolkit.origin != kCondaForge) return fromWheels;
     if (Error fromConda = installCondaPackages(toolkit.root, condaSpecs))
       return joinErrors(std::move(fromWheels), std::move(fromConda));
@@ -129,7 +148,11 @@ Expected<Toolchain> installToolchain(const ToolchainRequest& request, const Stri
     }
     toolchain = readManifest(root);
     if (!toolchain) return failure("its manifest cannot be read back");
-    if (request.kind != ToolchainKind::Cuda) return Error::success();
+    if (request.kind == ToolchainKind::CudaForWindows) {
+      if (Error missing = fetchHeaderSet(pinnedSets(HeaderSet::Kind::Windows).front())) return missing;
+    } else if (request.kind != ToolchainKind::Cuda) {
+      return Error::success();
+    }
     return addLibraries(*toolchain, libraries);
   });
   if (error || !toolchain) return failure("cannot install {0}: {1}", request.name(), toString(std::move(error)));

@@ -83,15 +83,17 @@ Error unpackWheelFolder(const std::string& prefix, const std::string& package, c
   return outputOf({"python3", "-I", "-c", script, package, version, folder, prefix}, kDownloadSeconds).takeError();
 }
 
-Error installCudaWheels(const std::string& root, StringRef version, const Strings& parts, bool headersOnly) {
+Error installCudaWheels(const std::string& root, StringRef version, const Strings& parts, WheelContents contents) {
   auto downloads = TemporaryFolder::create();
   if (!downloads) return downloads.takeError();
   const std::string requirement = fmt("cuda-toolkit[{0}]=={1}", llvm::join(parts, ","), version);
-  auto downloaded = outputOf({"python3", "-I", "-m", "pip", "download", "--quiet", "--only-binary=:all:", "--dest",
-                              downloads->path(), requirement},
-                             kDownloadSeconds);
-  if (!downloaded) return downloaded.takeError();
-  Strings unpack = {"python3", "-I", "-c", kUnpack, root, headersOnly ? "include" : "include bin nvvm"};
+  Strings download = {
+      "python3",         "-I",       "-m", "pip", "download", "--quiet", "--only-binary=:all:", "--dest",
+      downloads->path(), requirement};
+  if (contents == WheelContents::ProgramsForWindows) download.emplace_back("--platform=win_amd64");
+  if (Error error = outputOf(download, kDownloadSeconds).takeError()) return error;
+  Strings unpack = {"python3", "-I", "-c",
+                    kUnpack,   root, contents == WheelContents::Headers ? "include" : "include bin nvvm"};
   // nvJitLink comes along as a loosely pinned dependency, from another release.
   llvm::copy_if(listFolder(downloads->path()), std::back_inserter(unpack),
                 [](StringRef wheel) { return !wheel.contains("nvjitlink"); });

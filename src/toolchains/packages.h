@@ -28,8 +28,10 @@ Error unpackCondaPackages(const std::string& prefix, Strings specs);
 Error unpackWheelFolder(const std::string& prefix, const std::string& package, const std::string& version,
                         const std::string& folder);
 
+enum class WheelContents : uint8_t { Headers, Programs, ProgramsForWindows };
+
 /// Unpacks parts of a CUDA release from NVIDIA's wheels as `root`/bin, `root`/include and `root`/nvvm.
 /// Libraries to link against are left out: cuvet only compiles. `version` is pip's, such as "12.9.*".
-Error installCudaWheels(const std::string& root, StringRef version, const Strings& parts, bool headersOnly);
+Error installCudaWheels(const std::string& root, StringRef version, const Strings& parts, WheelContents contents);
 
 }  // namespace cuvet

@@ -9,7 +9,15 @@
 
 namespace cuvet {
 
-enum class ToolchainKind : uint8_t { Cuda, Gcc, Clang, Hip, Dpcpp };
+enum class ToolchainKind : uint8_t {
+  Cuda,
+  Gcc,
+  Clang,
+  Hip,
+  Dpcpp,
+  /// The toolkit for Windows, whose front end runs under Wine.
+  CudaForWindows
+};
 
 StringRef spelling(ToolchainKind kind);
 

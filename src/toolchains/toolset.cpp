@@ -8,9 +8,11 @@
 #include "support/files.h"
 #include "support/process.h"
 #include "toolchains/discover.h"
+#include "toolchains/header_sets.h"
 #include "toolchains/install.h"
 #include "toolchains/packages.h"
 #include "toolchains/store.h"
+#include "toolchains/wine.h"
 
 namespace cuvet {
 namespace {
@@ -84,7 +86,8 @@ Expected<Toolchain> Toolsets::toolkitFor(const Target& target, Strings headers) 
         llvm::all_of(headers, [&](const std::string& header) { return toolkit.findHeader(header).has_value(); });
     return hasLibraries && (toolkit.managed || !target.isNvcc() || !toolkit.compiler.empty());
   };
-  auto toolkit = obtain({ToolchainKind::Cuda, *target.cuda}, suits, libraries);
+  auto toolkit =
+      obtain({target.isMsvc() ? ToolchainKind::CudaForWindows : ToolchainKind::Cuda, *target.cuda}, suits, libraries);
   if (!toolkit || !target.isNvcc() || !toolkit->compiler.empty()) return toolkit;
   return failure("nvcc {0} has no rootless package{1}", target.cuda->str(),
                  target.cuda->major == 11 ? "; `scripts/install-debian-toolchain cuda` unpacks Debian's" : "");
@@ -124,9 +127,29 @@ bool Toolsets::hasLibcxx(const Toolset& toolset) {
   return entry->second;
 }
 
+Expected<Toolset> Toolsets::findForWindows(const Target& target, const Strings& headers) {
+  if (target.version.major < 13)
+    return failure("MSVC does not run on this system, and nvcc's Windows front end can be had only from CUDA 13.0 on");
+  if (Error error = findWine().takeError()) return error;
+  Toolset toolset;
+  if (Error error = toolkitFor(target, headers).moveInto(toolset.toolkit)) return error;
+  const HeaderSet& standIns = pinnedSets(HeaderSet::Kind::Windows).front();
+  if (!standIns.isFetched()) {
+    if (offline_)
+      return failure("the headers that stand in for Microsoft's are not here, and --offline forbids fetching them");
+    if (Error error = fetchHeaderSet(standIns)) return error;
+  }
+  toolset.compiler = toolset.toolkit.compiler;
+  toolset.standInFolders = standIns.includeFolders();
+  // cuvet itself is the driver and the preprocessor.
+  toolset.identity =
+      fmt("{0} {1} {2}", toolset.toolkit.name(), fileStamp(toolset.compiler), fileStamp(executablePath()));
+  return toolset;
+}
+
 Expected<Toolset> Toolsets::find(const Target& target, const Strings& headers) {
-  if (target.windows)
-    return failure("{0} does not run on this system", target.isMsvc() ? "MSVC" : "a Windows toolchain");
+  if (target.isMsvc() && !target.aarch64) return findForWindows(target, headers);
+  if (target.windows) return failure("a Windows toolchain does not run on this system");
   if (target.aarch64 && !llvm::Triple(llvm::sys::getProcessTriple()).isAArch64())
     return failure("an aarch64 toolchain does not run on this system");
   Toolset toolset;

@@ -19,6 +19,8 @@ struct Toolset {
   std::string cudaPath;
   /// The GCC whose standard library a Clang is to use, if the target names one.
   std::string gccRoot;
+  /// For Windows: the headers that stand in for Microsoft's.
+  Strings standInFolders;
   /// Changes when any of the programs does.
   std::string identity;
 };
@@ -40,6 +42,7 @@ class Toolsets {
   Expected<Toolchain> toolkitFor(const Target& target, Strings headers);
   Expected<Toolchain> compilerFor(ToolchainKind kind, Version version);
   Expected<Toolchain> hostFor(const Target& target);
+  Expected<Toolset> findForWindows(const Target& target, const Strings& headers);
   const std::vector<Toolchain>& installed(ToolchainKind kind);
 
   Strings configured_;

@@ -5,6 +5,7 @@
 #include "facts/family.h"
 #include "reading.h"
 #include "support/files.h"
+#include "toolchains/header_sets.h"
 #include "toolchains/probe.h"
 
 namespace cuvet {
@@ -250,6 +251,44 @@ Expected<Tables> readLibstdcxx(const Toolchain& gcc) {
     if (Error error = survey.add(with(request, {}, standard), standard == 20 ? "opt-in" : "")) return error;
   }
   return survey.tables(request.headers);
+}
+
+Expected<Tables> readMicrosoftsLibrary(const std::string& includeFolder) {
+  const HeaderSet& standIns = pinnedSets(HeaderSet::Kind::Windows).front();
+  if (Error error = fetchHeaderSet(standIns)) return error;
+  ReadingRequest request{{.cuda = false, .standardLibrary = {.isWindows = true}}, {includeFolder}};
+  request.detailed = false;
+  request.dialect.systemFolders = {includeFolder, standIns.includeFolders().front(), standIns.includeFolders().back()};
+
+  request.headers = select(filesUnder(includeFolder), [](StringRef name) {
+    return name.find_first_of("./") == StringRef::npos && !startsWithAny(name, {"x", "hash_"});
+  });
+  Survey survey;
+  std::map<std::string, std::set<int>> standards;
+  for (const int standard : {17, 14, 20}) {
+    auto reading = readHeaders(with(request, {}, standard));
+    if (!reading) return reading.takeError();
+    std::erase_if(reading->entities, [](const auto& entry) {
+      const std::string& name = std::get<0>(entry.first);
+      return !name.starts_with("std::") || name.starts_with("std::tr1");
+    });
+    survey.add(*reading, standard == 20 ? "opt-in" : "");
+    for (const Reading::Key& key : llvm::make_first_range(reading->entities))
+      standards[std::get<0>(key)].insert(standard);
+  }
+  Tables tables = survey.tables(request.headers);
+  tables.erase("switches");
+  for (const auto& [name, having] : standards) {
+    for (const int standard : {14, 17, 20}) {
+      if (!having.contains(standard)) tables["absent"].insert(fmt("{0}\tc++{1}", name, standard));
+    }
+  }
+  auto core = readText(includeFolder + "/yvals_core.h");
+  if (!core) return core.takeError();
+  tables["requirements"];
+  if (const auto release = firstMatch(*core, R"(expected CUDA (\d+\.\d+))"))
+    tables["requirements"].insert("cuda\t" + *release);
+  return tables;
 }
 
 Expected<Tables> readMingw(const std::string& includeFolder) {

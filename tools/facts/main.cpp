@@ -44,8 +44,8 @@ using Prober = Expected<Tables> (*)(const Toolchain&, const std::string& probesP
 Error probeCompiler(StringRef name, Prober prober, const std::string& probesPath, const std::string& folder) {
   auto request = ToolchainRequest::parse(name);
   if (!request) return request.takeError();
-  if (!llvm::is_contained({ToolchainKind::Cuda, ToolchainKind::Gcc, ToolchainKind::Clang}, request->kind))
-    return failure("only cuda@, gcc@ and clang@ can be probed");
+  if (request->kind == ToolchainKind::Hip || request->kind == ToolchainKind::Dpcpp)
+    return failure("only cuda@, cuda-windows@, gcc@ and clang@ can be probed");
   auto compiler = installToolchain(*request);
   if (!compiler) return compiler.takeError();
   return store(joinPath(folder, spelling(request->kind)), request->version, prober(*compiler, probesPath));
@@ -58,6 +58,12 @@ Error generate(const std::string& repository, StringRef name) {
   if (name.consume_front("constructs="))
     return probeCompiler(name, readConstructs, repository + "/tools/facts/construct-probes.txt",
                          repository + "/data/constructs");
+  if (name.consume_front("msvc-stl@")) {
+    const auto [toolset, folder] = name.split('=');
+    const auto version = Version::parse(toolset);
+    if (!version) return failure("write it as msvc-stl@19.44=FOLDER");
+    return store(repository + "/data/msvc-stl", *version, readMicrosoftsLibrary(realPath(folder)));
+  }
   if (name.consume_front("mingw=")) {
     auto header = readText(joinPath(name, "_mingw_mac.h"));
     if (!header) return header.takeError();
@@ -82,7 +88,7 @@ Error generate(const std::string& repository, StringRef name) {
     return store(repository + "/data/clang", request->version, readClang(*toolchain, *toolkit));
   }
   if (request->kind != ToolchainKind::Cuda)
-    return failure("facts come from cuda@, gcc@, clang@, hip@, mingw=, severities= and constructs=");
+    return failure("facts come from cuda@, gcc@, clang@, hip@, mingw=, msvc-stl@, severities= and constructs=");
   if (toolchain->compiler.empty())
     notify(fmt("{0} has no nvcc here: its options will be taken from its neighbours", name));
   return store(repository + "/data/cuda", request->version, readToolkit(*toolchain, repository));

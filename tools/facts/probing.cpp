@@ -17,9 +17,9 @@ Expected<ProcessResult> compile(const Trial& trial, const Batch& batch) {
   if (!scratch) return scratch.takeError();
   std::string text;
   for (const Probe* probe : batch) text += probe->code(trial.inDeviceCode);
-  if (Error error = writeAtomically(*scratch / "probes", text)) return error;
+  if (Error error = writeAtomically(*scratch / "probes.in", text)) return error;
   Strings command = trial.command;
-  llvm::append_values(command, *scratch / "probes", "-o", *scratch / "out");
+  llvm::append_values(command, *scratch / "probes.in", "-o", *scratch / "out");
   return runProcess(command, kCompileSeconds);
 }
 

@@ -2,7 +2,9 @@
 
 #include "facts/limits.h"
 #include "severity_probes.h"
+#include "support/files.h"
 #include "toolchains/install.h"
+#include "toolchains/wine.h"
 
 namespace cuvet {
 namespace {
@@ -46,6 +48,24 @@ Expected<std::vector<TrialPair>> nvccTrials(const Toolchain& toolkit) {
   return pairs;
 }
 
+/// The cuvet that was built beside this program drives the front end.
+std::vector<TrialPair> windowsTrials(const Toolchain& toolkit) {
+  std::vector<TrialPair> pairs;
+  for (const int standard : kProbedStandards) {
+    for (const bool inDeviceCode : {false, true}) {
+      const auto trialOn = [&](StringRef msvc) {
+        return Trial{{parentPath(executablePath()) + "/cuvet", "windows-nvcc",
+                      fmt("--target=nvcc@{0}+msvc@{1}", toolkit.version.str(), msvc), "--", "-x", "cu", "-arch=sm_80",
+                      fmt("-std=c++{0}", standard)},
+                     standard,
+                     inDeviceCode};
+      };
+      pairs.emplace_back(trialOn("19.29"), trialOn("19.44"));
+    }
+  }
+  return pairs;
+}
+
 Error addContext(const TrialPair& trials, ArrayRef<SeverityProbe> probes, Tables& tables) {
   Batch all;
   for (const SeverityProbe& probe : probes) {
@@ -78,6 +98,12 @@ Expected<Tables> readSeverities(const Toolchain& compiler, const std::string& pr
   if (!probes) return probes.takeError();
   auto trials = compiler.kind == ToolchainKind::Cuda ? nvccTrials(compiler) : hostTrials(compiler);
   if (!trials) return trials.takeError();
+  // Otherwise each trial would start Wine anew.
+  std::unique_ptr<WineSession> wine;
+  if (compiler.kind == ToolchainKind::CudaForWindows) {
+    if (Error error = WineSession::start().moveInto(wine)) return error;
+    *trials = windowsTrials(compiler);
+  }
   Tables tables = {{"refused", {}}, {"tolerated", {}}};
   for (const TrialPair& pair : *trials) {
     if (Error error = addContext(pair, *probes, tables)) return error;

@@ -1,10 +1,20 @@
 #include "jobs/check/confirm.h"
 
 #include "compile/corroboration.h"
+#include "facts/knowledge.h"
 #include "facts/target_names.h"
 
 namespace cuvet {
 namespace {
+
+/// Why a compile that passes does not refute the finding on this target.
+std::optional<StringRef> limitOfCompile(const Finding& finding, const Target& target) {
+  const KnowledgeEntry* entry = findKnowledge(finding.rule);
+  if (entry != nullptr && entry->needsLinker) return "only a link shows them; `cuvet matrix --link` makes one";
+  const bool needsMsvc = finding.evidence == Evidence::Reported || (entry != nullptr && entry->needsMsvc);
+  if (target.windows && needsMsvc) return "only cl.exe and Microsoft's headers show them";
+  return std::nullopt;
+}
 
 class Confirmer {
  public:
@@ -63,7 +73,14 @@ class Confirmer {
     for (const size_t target : finding.targets) {
       const Cell* cell = cellFor(finding, target);
       if (cell == nullptr) continue;
-      if (cell->result == Cell::Result::Pass) withdrawn.insert(target);
+      if (cell->result == Cell::Result::Pass) {
+        const auto limit = limitOfCompile(finding, project_.targets[target]);
+        if (limit) {
+          obstacle = *limit;
+        } else {
+          withdrawn.insert(target);
+        }
+      }
       if (cell->result == Cell::Result::Unavailable) obstacle = StringRef(cell->reason).split('\n').first.str();
       if (bearsOut(*cell, project_.targets[target], finding, files_)) finding.confirmedOn.insert(target);
     }

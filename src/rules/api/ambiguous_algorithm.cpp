@@ -28,6 +28,8 @@ void check(AstContext& context) {
     if (error.id != diag::err_ovl_ambiguous_call || !cudaFacts().declares("thrust::" + error.name.str()) ||
         !cudaFacts().declares("cuda::std::" + error.name.str()))
       continue;
+    // The types of Windows make other calls of CUDA's own `min` and `max` ambiguous.
+    if (context.unit.dialect.isWindows() && cudaFacts().declares(error.name)) continue;
     if (!llvm::all_of(error.related, [&](SourceLocation candidate) { return context.unit.isInToolkit(candidate); }))
       continue;
     context.claim(error.location, context.passes.all());

@@ -29,7 +29,7 @@ void checkDependencies(SourceContext& context) {
   PassSet tooOld;
   for (const auto& [file, standard, passes] : demands) {
     const Inclusion* inclusion = ownIncludeOf(context.trace, file);
-    // Without -std, what MSVC's macros say is not modelled.
+    // Without -std, what the `__cplusplus` of MSVC says is not modelled.
     const PassSet failing = (context.command.standard == 0 ? passes - context.passes.windows : passes) - tooOld;
     if (inclusion == nullptr || context.command.standard >= standard) continue;
     tooOld |= failing;
@@ -44,9 +44,11 @@ void check(SourceContext& context) {
   for (const Inclusion& inclusion : context.trace.inclusions) {
     if (!isOwnToolkitInclude(context, inclusion)) continue;
     for (const int standard : {20, 17, 14}) {
-      if (command.effectiveStandard() >= standard || command.definesMacro("CCCL_IGNORE_DEPRECATED_CPP_DIALECT"))
-        continue;
-      const PassSet failing = needing(context, inclusion, fmt("c++{0}", standard)) - tooOld;
+      const PassSet below = context.passes.whereTarget([&](const Target& target) {
+        return (target.isMsvc() ? standardOf(command, target) : command.effectiveStandard()) < standard;
+      });
+      if (below.empty() || command.definesMacro("CCCL_IGNORE_DEPRECATED_CPP_DIALECT")) continue;
+      const PassSet failing = (needing(context, inclusion, fmt("c++{0}", standard)) & below) - tooOld;
       tooOld |= failing;
       report(context, inclusion, standard, failing);
     }

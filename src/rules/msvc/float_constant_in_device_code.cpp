@@ -23,6 +23,15 @@ std::optional<Fix> makeConstexpr(const AstContext& context, const VarDecl& varia
   return std::nullopt;
 }
 
+/// The front end also looks at a function that nothing calls, if another file could.
+bool isCompiledForDevice(const AstContext& context, const Place& place) {
+  const FunctionDecl* function = place.function;
+  return context.isEmittedOnDevice(place) ||
+         (function != nullptr && !place.unevaluated && spacesOf(*function).runsOnDevice() &&
+          function->isExternallyVisible() && !function->isInlined() &&
+          function->getTemplatedKind() == FunctionDecl::TK_NonTemplate && !function->isTemplated());
+}
+
 void check(AstContext& context) {
   const PassSet affected = context.passes.msvc & context.passes.device;
   if (affected.empty()) return;
@@ -30,7 +39,7 @@ void check(AstContext& context) {
     const auto* variable = dyn_cast<VarDecl>(name.getDecl());
     if (variable == nullptr || !variable->isFileVarDecl() || !variable->getType()->isFloatingType() ||
         !variable->getType().isConstQualified() || variable->isConstexpr() || !variable->hasInit() ||
-        variable->hasAttr<AnnotateAttr>() || !context.isEmittedOnDevice(place)) {
+        variable->hasAttr<AnnotateAttr>() || !isCompiledForDevice(context, place)) {
       return;
     }
     context

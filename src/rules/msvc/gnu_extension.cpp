@@ -1,6 +1,9 @@
+#include <clang/Basic/DiagnosticSema.h>
+
 #include "facts/name_lists.h"
 #include "parse/spaces.h"
 #include "rules/editor.h"
+#include "rules/msvc/refused_extensions.h"
 #include "rules/msvc/variadic_macros.h"
 
 namespace cuvet {
@@ -20,6 +23,22 @@ constexpr StringRef kWideAdvice =
 constexpr auto kExtensions = std::to_array<Extension>({
     {"__asm__", "write `asm`", "asm"},
     {"__volatile__", "write `volatile`", "volatile"},
+    {"__asm", "write `asm`", "asm"},
+    {"__volatile", "write `volatile`", "volatile"},
+    {"__const", "write `const`", "const"},
+    {"__const__", "write `const`", "const"},
+    {"__signed", "write `signed`", "signed"},
+    {"__signed__", "write `signed`", "signed"},
+    {"__decltype", "write `decltype`", "decltype"},
+    {"__typeof", "write `decltype`"},
+    {"__thread", "write `thread_local`"},
+    {"__null", "write `nullptr`"},
+    {"__extension__", "leave it out"},
+    {"__label__", "give the label a name that is unique in its function"},
+    {"__attribute", "use a standard attribute"},
+    {"_Complex", "use std::complex or cuda::std::complex"},
+    {"__complex__", "use std::complex or cuda::std::complex"},
+    {"_Float16", "use __half"},
     {"__attribute__",
      "use a standard attribute, alignas or CUDA's own spelling (__align__, __forceinline__), or guard it with `#ifdef "
      "__GNUC__`"},
@@ -31,17 +50,26 @@ constexpr auto kExtensions = std::to_array<Extension>({
     {"__uint128_t", kWideAdvice},
 });
 
+bool isDeviceOnly(const FunctionDecl* function) { return function != nullptr && !spacesOf(*function).host; }
+
 void checkWords(AstContext& context) {
   for (const clang::Token& token : context.unit.tokens) {
     const IdentifierInfo* word = token.isLiteral() ? nullptr : token.getIdentifierInfo();
-    if (word == nullptr || (!word->getName().starts_with("__") && token.isNot(tok::kw_typeof))) continue;
+    if (word == nullptr || (!word->getName().starts_with("_") && token.isNot(tok::kw_typeof))) continue;
     const auto* extension =
         llvm::find_if(kExtensions, [&](const Extension& one) { return one.word == word->getName(); });
     if (extension == kExtensions.end() || !context.unit.isSpeltInProject(token.getLocation()) ||
         context.usage.declaredIdentifiers.contains(extension->word))
       continue;
+    // nvcc's front end knows this one, so only host code fails, in cl.exe.
+    const bool isForCl = extension->word == "__PRETTY_FUNCTION__";
+    if (isForCl && isDeviceOnly(context.functionAround(token.getLocation()))) continue;
+    // Microsoft's own `__asm` is for 32-bit code, and has no brackets.
+    if (extension->word == "__asm" && context.unit.isForWindowsAlone(token.getLocation())) continue;
     Finding& finding =
-        context.report(token.getLocation(), context.passes.msvc, fmt("MSVC has no `{0}`", extension->word));
+        context.report(token.getLocation(), context.passes.msvc - (isForCl ? context.passes.device : PassSet()),
+                       fmt("MSVC has no `{0}`", extension->word));
+    if (isForCl) finding.evidence = Evidence::Reported;
     finding.help = extension->advice;
     // Strict C has no `asm`.
     if (!extension->portable.empty() && (extension->portable != "asm" || context.command.language != Language::C))
@@ -57,6 +85,7 @@ void checkMacroParameters(AstContext& context) {
         context.report(file->source->locate(*directive), file->reaching(*directive) & context.passes.msvc,
                        "MSVC has no named variadic macro parameters");
     finding.help = "write `...` and `__VA_ARGS__`";
+    finding.evidence = Evidence::Reported;
   }
 }
 
@@ -65,35 +94,69 @@ bool msvcHasBuiltin(StringRef name) {
   return kBuiltins.contains(name);
 }
 
+void checkBuiltin(AstContext& context, StringRef name, SourceLocation location, const Place& place) {
+  // nvcc supplies a few of them to device code itself.
+  if (!startsWithAny(name, {"__builtin_", "__sync_", "__atomic_"}) || msvcHasBuiltin(name) ||
+      isDeviceOnly(place.function) || context.usage.declaredIdentifiers.contains(name) ||
+      !context.unit.isSpeltInProject(location))
+    return;
+  Finding& finding =
+      context.report(location, context.passes.msvc - context.passes.device, fmt("MSVC has no `{0}`", name));
+  finding.help = "use <atomic>, <bit> from C++20 or a portable loop, or MSVC's intrinsic under `#ifdef _MSC_VER`";
+  // The front end knows many of them, and leaves them for cl.exe to refuse.
+  if (name.starts_with("__builtin_")) finding.evidence = Evidence::Reported;
+}
+
+/// Clang refuses it too. GCC takes it, apart from `++` and `--`.
+void checkVoidArithmetic(AstContext& context) {
+  const PassSet withClang = context.passes.whereTarget([](const Target& target) { return !target.isNvcc(); });
+  const PassSet withGcc =
+      context.passes.whereTarget([](const Target& target) { return target.isNvcc() && target.host == Host::Gcc; });
+  for (const ClangDiagnostic* error : context.projectDiagnostics({diag::err_typecheck_pointer_arith_void_type})) {
+    const auto index = context.tokenIndex(error->location);
+    if (!index || !context.unit.tokens[*index].isOneOf(tok::plus, tok::minus, tok::plusequal, tok::minusequal))
+      continue;
+    context.claim(error->location, withClang | withGcc | context.passes.msvc);
+    context.report(error->location, withClang | context.passes.msvc, "only GCC does arithmetic on a pointer to void")
+        .help = "cast it to `char*` first";
+  }
+}
+
 void check(AstContext& context) {
+  checkVoidArithmetic(context);
   if (context.passes.msvc.empty()) return;
   checkWords(context);
   checkMacroParameters(context);
-  const auto isDeviceOnly = [](const Place& place) {
-    return place.function != nullptr && !spacesOf(*place.function).host;
-  };
-  const auto report = [&](SourceLocation location, const PassSet& where, std::string message, const char* help) {
-    if (context.unit.isSpeltInProject(location)) context.report(location, where, std::move(message)).help = help;
-  };
+  for (const RefusedExtension& extension : context.shared(refusedExtensions)) {
+    if (extension.standard == 0)
+      reportRefused(context, extension, "MSVC's dialect refuses this: " + extension.warning->message).help =
+          "write it in standard C++";
+  }
   context.nodes.forEach<DeclRefExpr>([&](const DeclRefExpr& name, const Place& place) {
-    const StringRef builtin = name.getDecl()->getIdentifier() != nullptr ? name.getDecl()->getName() : "";
-    // nvcc supplies a few of them to device code itself.
-    if (!builtin.starts_with("__builtin_") || msvcHasBuiltin(builtin) || isDeviceOnly(place) ||
-        context.usage.declaredIdentifiers.contains(builtin))
+    // Clang gives `__sync_fetch_and_add` the size of its operand as a suffix.
+    if (const auto index = name.getDecl()->isImplicit() ? context.tokenIndex(name.getLocation()) : std::nullopt) {
+      const clang::Token& token = context.unit.tokens[*index];
+      if (token.is(tok::identifier))
+        checkBuiltin(context, token.getIdentifierInfo()->getName(), name.getLocation(), place);
+    }
+  });
+  context.nodes.forEach<AtomicExpr>([&](const AtomicExpr& call, const Place& place) {
+    checkBuiltin(context, call.getOpAsString(), call.getBuiltinLoc(), place);
+  });
+  context.nodes.forEach<GCCAsmStmt>([&](const GCCAsmStmt& statement, const Place& place) {
+    if (isDeviceOnly(place.function) || statement.isSimple() || !context.unit.isSpeltInProject(statement.getAsmLoc()))
       return;
-    report(name.getLocation(), context.passes.msvc - context.passes.device, fmt("MSVC has no `{0}`", builtin),
-           "use <bit> from C++20 or a portable loop, or MSVC's intrinsic under `#ifdef _MSC_VER`");
+    context
+        .report(statement.getAsmLoc(), context.passes.msvc - context.passes.device,
+                "MSVC has no inline assembly in host code")
+        .help = "use an intrinsic, or put device code's assembly under `#ifdef __CUDA_ARCH__`";
   });
-  context.nodes.forEach<StmtExpr>([&](const StmtExpr& block, const Place&) {
-    report(block.getBeginLoc(), context.passes.msvc, "MSVC has no statement expressions",
-           "use an inline function or a lambda that is called at once");
-  });
-  context.nodes.forEach<BinaryConditionalOperator>([&](const BinaryConditionalOperator& choice, const Place&) {
-    report(choice.getQuestionLoc(), context.passes.msvc, "MSVC needs the middle operand of `?:`", "write `a ? a : b`");
-  });
-  context.nodes.forEach<CaseStmt>([&](const CaseStmt& label, const Place&) {
-    if (label.caseStmtIsGNURange())
-      report(label.getEllipsisLoc(), context.passes.msvc, "MSVC has no case ranges", "list the cases, or use `if`");
+  context.nodes.forEachDecl<VarDecl>([&](const VarDecl& variable) {
+    const ConstantArrayType* array = context.unit.context().getAsConstantArrayType(variable.getType());
+    if (array != nullptr && array->isZeroSize() && !variable.isTemplated() && !variable.hasInit() &&
+        !variable.hasExternalStorage())
+      context.report(variable.getLocation(), context.passes.msvc, "MSVC has no arrays of no elements").help =
+          "give it one element";
   });
 }
 

@@ -1,4 +1,5 @@
 #include "facts/name_lists.h"
+#include "facts/windows.h"
 #include "rules/editor.h"
 
 namespace cuvet {
@@ -14,14 +15,6 @@ bool isMissingOnWindows(StringRef name, bool includesSdk) {
   return !isIsoName && !includesSdk && !mingwFacts().declares(name);
 }
 
-bool isAbsentOnWindows(const Inclusion& inclusion) {
-  const std::string& name = inclusion.found.name;
-  if (inclusion.found.kind == FoundHeader::Kind::Standard) return isPosixOnlyHeader(name);
-  return inclusion.written.angled &&
-         (name == "cpuid.h" ||
-          (startsWithAny(name, {"sys/", "linux/", "cxxabi.h", "x86intrin.h"}) && !mingwFacts().isPublicHeader(name)));
-}
-
 void check(AstContext& context) {
   const PassSet windows = context.passes.windows - context.withMissingHeaders();
   if (windows.empty()) return;
@@ -31,7 +24,8 @@ void check(AstContext& context) {
     const std::string& name = inclusion.found.name;
     includesSdk |= inclusion.found.kind == FoundHeader::Kind::Windows && name.starts_with("w");
     const FileTrace& from = *context.trace.find(inclusion.from);
-    if (!isAbsentOnWindows(inclusion) || from.external || inclusion.directive == nullptr) continue;
+    const bool isSystems = inclusion.written.angled || inclusion.found.kind == FoundHeader::Kind::Standard;
+    if (!isSystems || !isAbsentOnWindows(name) || from.external || inclusion.directive == nullptr) continue;
     const PassSet failing = inclusion.passes & from.reaching(*inclusion.directive) & windows;
     lackingHeader |= failing;
     Finding& finding =

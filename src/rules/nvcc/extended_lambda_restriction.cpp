@@ -58,10 +58,23 @@ std::string faultOf(const LambdaExpr& lambda) {
   return "";
 }
 
+bool isInStaticFunction(const LambdaExpr& lambda) {
+  const FunctionDecl* outer = functionAroundLambda(*lambda.getCallOperator());
+  while (functionAroundLambda(*outer) != nullptr) outer = functionAroundLambda(*outer);
+  return !isa<CXXMethodDecl>(outer) && outer->getCanonicalDecl()->getStorageClass() == SC_Static;
+}
+
 void check(AstContext& context) {
   if (context.command.language != Language::Cuda) return;
   context.nodes.forEach<LambdaExpr>([&](const LambdaExpr& lambda, const Place& place) {
-    if (!spacesWrittenOn(*lambda.getCallOperator()).annotated || place.isInPattern()) return;
+    if (!spacesWrittenOn(*lambda.getCallOperator()).annotated) return;
+    if (isExtendedLambda(*lambda.getCallOperator()) && isInStaticFunction(lambda)) {
+      context
+          .report(lambda.getBeginLoc(), context.passes.msvc,
+                  "on Windows, a `__device__` lambda cannot be in a `static` function")
+          .help = "put the function in an unnamed namespace, without `static`";
+    }
+    if (place.isInPattern()) return;
     const std::string fault = isExtendedLambda(*lambda.getCallOperator()) ? faultOf(lambda) : "";
     // Clang has no other restriction.
     const bool anyCompiler = fault.ends_with("by reference") && !hasSpace(*lambda.getCallOperator(), "host");
