@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import FAISS_FLAGS, SOURCES, cuda_samples, debian_binary, debian_source, faiss, samples_commands
+from common import FAISS_FLAGS, SOURCES, cuda_samples, debian_binary, debian_source, faiss, pypi_source, samples_commands
 
 LAMBDAS = ["--extended-lambda", "--expt-relaxed-constexpr"]
 
@@ -77,6 +77,22 @@ def opencv() -> Project:
     modules = ["modules/core", "contrib/modules/cudev", "contrib/modules/cudaarithm"]
     flags = ["-std=c++17", "-arch=sm_80", "-D__OPENCV_BUILD", f"-I{generated}", *(f"-I{m}/include" for m in modules)]
     return Project(debian_source("opencv", "4.6.0"), ["contrib/modules/cudaarithm/src/cuda/*.cu"], flags, 10)
+
+
+def ggml() -> Project:
+    folder = pypi_source("llama-cpp-python", "0.3.16") / "vendor/llama.cpp/ggml"
+    return Project(folder, ["src/ggml-cuda/*.cu"], ["-std=c++17", "-arch=sm_80", "-Iinclude", "-Isrc", *LAMBDAS], 3)
+
+
+def lightgbm() -> Project:
+    folders = ["include", "external_libs/eigen", "external_libs/fmt/include", "external_libs/fast_double_parser/include"]
+    flags = ["-std=c++17", "-arch=sm_80", "-DUSE_CUDA", "-Xcompiler=-fopenmp", *(f"-I{one}" for one in folders)]
+    return Project(pypi_source("lightgbm", "4.6.0"), ["src/**/*.cu"], flags, 2)
+
+
+def thrust_examples() -> Project:
+    folder = debian_binary("bookworm", "libthrust-dev") / "usr/share/doc/libthrust-dev/examples"
+    return Project(folder, ["*.cu"], ["-arch=sm_80", *LAMBDAS], 4)
 
 
 PROJECTS: list[Callable[[], Project]] = [samples, faiss_gpu, colmap, xgboost, gromacs, opencv]

@@ -22,11 +22,18 @@ def cells_of(findings: list[Any], wanted: Callable[[Any], bool]) -> dict[tuple[s
     }
 
 
+def is_for_front_end(finding: Any) -> bool:
+    """Whether nvcc's Windows front end can judge it, with no cl.exe and none of Microsoft's headers."""
+    is_of_library = finding["rule"].startswith(("msvc-library-", "msvc-standard-library"))
+    return finding["severity"] == "error" and finding["evidence"] != "reported" and not is_of_library
+
+
 def lacking_a_dependency(cells: list[Any]) -> set[str]:
     """The files that no compiler can judge on this machine, since each stops at a header that is not installed."""
 
     def lacks_header(cell: Any) -> bool:
-        return any(re.search("No such file|file not found", cause["message"]) for cause in cell["causes"])
+        messages = [cell["reason"]] if "msvc" in cell["target"] else [cause["message"] for cause in cell["causes"]]
+        return any(re.search("No such file|file not found", message) for message in messages)
 
     return {cell["file"] for cell in cells} - {cell["file"] for cell in cells if not lacks_header(cell)}
 
@@ -39,6 +46,7 @@ def score(folder: Path, paths: list[str], targets: list[str], depth: str, build:
 
     check = run("check", paths, targets)
     errors = cells_of(check["findings"], lambda finding: finding["severity"] == "error")
+    judged = cells_of(check["findings"], is_for_front_end)
     warned = cells_of(check["findings"], lambda finding: finding["rule"] in FLAG_RULES)
     unknown = {(entry["file"], target) for entry in check["unanalyzed"] for target in entry["targets"]}
     cells = run("matrix", paths, targets, f"--depth={depth}")["cells"]
@@ -54,7 +62,9 @@ def score(folder: Path, paths: list[str], targets: list[str], depth: str, build:
         # Some faults show only when code is generated.
         if result == "pass" and key in errors and depth != "full":
             result = run("matrix", [file], [target], "--depth=full")["cells"][0]["result"]
-        if result == "pass":
+        if result == "pass" and key in errors and "msvc" in target and key not in judged:
+            outcome, blamed = "beyond", errors[key]
+        elif result == "pass":
             outcome, blamed = ("false", errors[key]) if key in errors else ("pass", None)
         elif result == "fail" and key not in errors:
             outcome, blamed = (
@@ -66,6 +76,8 @@ def score(folder: Path, paths: list[str], targets: list[str], depth: str, build:
         tally[outcome] += 1
         if blamed:
             print(f"{outcome:8} {target} {file}: {blamed['file']}:{blamed['line']}: {blamed['message']}")
+        elif outcome == "unavailable":
+            print(f"{outcome:8} {target} {file}: {cell['reason']}")
     return tally
 
 
@@ -79,6 +91,8 @@ def print_score(tally: Counter[str]) -> None:
     print(f"{failing} fail:", ", ".join(f"{tally[outcome]} {outcome}" for outcome in FAILING))
     print(f"precision {share(right, right + tally['false'])}")
     print(f"recall {share(right, failing)}; with the warnings about flags {share(right + tally['warned'], failing)}")
+    if tally["beyond"]:
+        print(f"cells with an error that only cl.exe could judge: {tally['beyond']}")
     print(f"files not fully analysed: {share(tally['unanalysed'], tally['files'])}")
     print(f"files that are `unknown` on some target: {share(tally['undecided'], tally['files'])}")
     print(f"files set aside for a header that this machine lacks: {tally['aside']}", flush=True)

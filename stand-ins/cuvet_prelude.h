@@ -80,4 +80,15 @@ constexpr int __cuvet_trailing_zeros(unsigned long long value) {
 constexpr int __cuvet_ones(unsigned long long value) {
   return value == 0 ? 0 : (int)(value & 1) + __cuvet_ones(value >> 1);
 }
+
+// Nearly every header of Microsoft's STL brings these in, and few of libstdc++'s do.
+#include <intrin.h>
+
+#include <cfloat>
+#include <climits>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <limits>
 #endif

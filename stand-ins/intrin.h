@@ -33,6 +33,8 @@ __CUVET_VOLATILE(32)
 __CUVET_VOLATILE(64)
 
 void* _InterlockedExchangePointer(void* volatile*, void*);
+long _InterlockedAdd(long volatile*, long);
+__int64 _InterlockedAdd64(__int64 volatile*, __int64);
 void* _InterlockedCompareExchangePointer(void* volatile*, void*, void*);
 unsigned char _BitScanForward(unsigned long*, unsigned long);
 unsigned char _BitScanReverse(unsigned long*, unsigned long);
@@ -48,7 +50,8 @@ unsigned __int64 __rdtsc(void), __readgsqword(unsigned long), _xgetbv(unsigned);
 __int64 __mulh(__int64, __int64), _mul128(__int64, __int64, __int64*);
 void __cpuid(int[4], int), __cpuidex(int[4], int, int);
 void __debugbreak(void), __faststorefence(void), __nop(void), __stosb(unsigned char*, unsigned char, size_t);
-void _mm_pause(void), _ReadBarrier(void), _ReadWriteBarrier(void), _WriteBarrier(void);
+void _mm_pause(void), _mm_mfence(void), _mm_lfence(void), _mm_sfence(void), _ReadBarrier(void), _ReadWriteBarrier(void),
+    _WriteBarrier(void);
 #ifdef __cplusplus
 }
 #endif

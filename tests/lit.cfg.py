@@ -35,12 +35,12 @@ listing = subprocess.check_output([f"{config.cuvet_bin}/cuvet", "toolchain", "li
 for toolchain in json.loads(listing)["toolchains"]:
     kind, version = toolchain["name"].split("@")
     config.substitutions.append((f"%{{{toolchain['name']}}}", toolchain["root"]))
-    if kind in ("cuda", "hip"):
+    if kind in ("cuda", "cuda-windows", "hip"):
         config.available_features.add(f"{'nvcc' if kind == 'cuda' and toolchain['compiler'] else kind}-{version}")
     else:
         config.available_features.add(f"{kind}-{version.split('.')[0]}")
 config.available_features.update(
-    name for name in ("micromamba", "slurmd", "script", "chromium", "meson") if shutil.which(name)
+    name for name in ("micromamba", "slurmd", "script", "chromium", "meson", "wine") if shutil.which(name)
 )
 for library, header in (("re2", "re2/re2.h"), ("egl", "EGL/egl.h")):
     if os.path.isfile(f"/usr/include/{header}"):

@@ -4,6 +4,7 @@
     // FLAGS: -std=c++17 -arch=sm_80       likewise
     // UNEXPLAINED: name.cu                cases whose log says too little for `explain` to name the rule
     // UNKNOWN: name.cu                    cases that have an error which only the target's own headers could settle
+    // STAND-IN: name.cu                   cases whose error on Windows may come of a stand-in, and so cannot be replayed
     //--- name.cu -arch=sm_60              a case, with flags of its own; a .h or .cuh is there to be included
     code;  // error[rule] on 13.2          the finding on this line, with exactly these targets, or `on all`
     // next: warning[rule] on msvc         the same for the line below
@@ -13,7 +14,7 @@
 
 Any other finding, and any other file that is not fully analysed, fails the test. With --replay every case is also
 compiled on the real toolchains, before and after its fixes, and must fail exactly where an error is predicted, with a
-log from which `explain` names the same rule.
+log from which `explain` names the same rule. The Windows front end may pass what only cl.exe refuses.
 """
 
 import json
@@ -33,12 +34,16 @@ ALIASES = {
     "gcc13": "nvcc@12.9+gcc@13",
     "clang": "clang@19+cuda@12.2",
     "clang18": "clang@18+cuda@12.2",
-    "msvc": "nvcc@12.2+msvc@19.38",
+    "msvc": "nvcc@13.0+msvc@19.44",
+    "msvc12": "nvcc@12.2+msvc@19.38",
     "hip": "hip@5.7",
 }
 EXPECTATION = re.compile(r"// (next: |command: )?(error|warning|note)\[([\w-]+)\] on (.+?)(?= //|$)")
 # A target without facts or headers is `unknown` whatever the code.
 LIMIT_OF_TARGET = "so only some faults can be seen"
+NOT_RUN = r"@1[12]\.\d+\+msvc|@13\.[1-9]\+msvc|windows|dpcpp|aarch64|hip@([67]|5\.[0-6])|nvcc@(11\.[0-7]|12\.5)"
+KNOWLEDGE = Path(__file__).parent.parent / "knowledge"
+NEED_MSVC = {path.stem for path in KNOWLEDGE.glob("*/*.toml") if 'shown-by = "msvc"' in path.read_text()}
 problems = []
 
 
@@ -63,6 +68,7 @@ class Group:
 
     def __init__(self, folder, targets, flags, cases, head):
         self.unexplained = setting(head, "UNEXPLAINED", "")
+        self.stand_in = setting(head, "STAND-IN", "")
         self.unknown = set(setting(head, "UNKNOWN", "")) & set(cases)
         self.folder, self.targets, self.flags, self.cases = folder, targets, flags, cases
 
@@ -84,16 +90,19 @@ class Group:
     def replay(self, findings, stage):
         errors = [finding for finding in findings if finding["severity"] == "error"]
         failing = defaultdict(set)
+        shown = set()
         for finding in errors:
             for key in ((s["file"], target) for s in finding["sources"] for target in s["targets"]):
                 failing[key].add(finding["rule"])
+                if "msvc" not in key[1] or (finding["evidence"] != "reported" and finding["rule"] not in NEED_MSVC):
+                    shown.add(key)
         for cell in self.cuvet("matrix", "--offline")["cells"]:
             key = (cell["file"], cell["target"])
             if cell["result"] == "unavailable":
-                if not re.search(
-                    r"msvc|windows|dpcpp|aarch64|hip@([67]|5\.[0-6])|nvcc@(11\.[0-7]|12\.5)", cell["target"]
-                ):
+                if not re.search(NOT_RUN, cell["target"]) and cell["file"] not in self.stand_in:
                     problems.append(f"{stage} {key}: cannot be replayed: {cell['reason']}")
+            elif cell["result"] == "pass" and key not in shown:
+                continue
             elif (cell["result"] == "fail") != (key in failing):
                 causes = [cause["message"] for cause in cell["causes"][:2]]
                 problems.append(f"{stage} {key}: the real compiler says {cell['result']} {causes}")

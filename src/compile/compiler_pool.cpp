@@ -3,7 +3,6 @@
 #include <llvm/Support/FileSystem.h>
 #include <re2/re2.h>
 
-#include "compile/stand_in_errors.h"
 #include "parse/dialect.h"
 #include "project/libraries.h"
 #include "support/distrust.h"
@@ -186,6 +185,7 @@ std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> request
   std::vector<Plan> plans(requests.size());
   llvm::MapVector<const Unit*, std::vector<size_t>> byUnit;
   for (const auto [index, request] : llvm::enumerate(requests)) byUnit[request.unit].push_back(index);
+  BuildFolders buildFolders(project_.settings.root);
   fetchLibraries(llvm::to_vector(byUnit.keys()), options_.offline);
   for (const auto& [unit, indices] : byUnit) {
     auto traced = takeTraceOf(*unit);
@@ -213,6 +213,7 @@ std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> request
       }
       plan.target = &target;
       plan.toolset = *toolset;
+      if (target.windows) plan.portableCode = portableCodeOf(trace, buildFolders);
       plan.preprocessesWithGcc = target.isNvcc() && target.host == Host::Gcc;
       plan.commands = realCommands(trace, (*traced)->search, target, *toolset, options_.depth);
       if (const auto code = runsShell && distrustsAnything() ? shellCodeIn(plan.commands) : std::nullopt) {
@@ -256,7 +257,7 @@ void CompilerPool::record(Plan& plan, const json::Object& outcome, bool cached) 
   if (!plan.target->windows) return;
   cell.standIns = windowsStandIns();
   if (const auto stage = outcome.getInteger("stage"))
-    discountStandIns(cell, static_cast<WindowsRun::Stage>(*stage), plan.toolset, plan.projectFiles);
+    discountStandIns(cell, static_cast<WindowsRun::Stage>(*stage), plan.toolset, plan.portableCode);
 }
 
 void CompilerPool::startWineFor(std::vector<Plan*>& pending) {

@@ -4,10 +4,10 @@
 
 #include "compile/cell.h"
 #include "compile/real_command.h"
+#include "compile/stand_in_errors.h"
 #include "project/traced_unit.h"
 #include "support/cache.h"
 #include "support/workers.h"
-#include "toolchains/wine.h"
 
 namespace cuvet {
 
@@ -49,6 +49,7 @@ class CompilerPool {
     bool preprocessesWithGcc = false;
     const Target* target = nullptr;
     Toolset toolset;
+    PortableCode portableCode;
   };
 
   Expected<std::unique_ptr<TracedUnit>> takeTraceOf(const Unit& unit);

@@ -39,12 +39,10 @@ bool isOfSdk(StringRef name) {
   return known && known->needsSdkHeader;
 }
 
-bool isSurelyMissing(StringRef header) { return isAbsentOnWindows(header) || cudaFacts().hasHeader(header); }
-
 class Judge {
  public:
-  Judge(Stage stage, const Toolset& toolset, const Strings& projectFiles)
-      : stage_(stage), toolset_(toolset), projectFiles_(projectFiles) {}
+  Judge(Stage stage, const Toolset& toolset, const PortableCode& code)
+      : stage_(stage), toolset_(toolset), code_(code) {}
 
   /// Why the error says nothing of a real toolchain.
   std::optional<StringRef> doubt(const Cell::Cause& error) const {
@@ -53,10 +51,15 @@ class Judge {
     const auto holds = [&](const std::string& folder) { return isWithin(path, realPath(folder)); };
     const bool isToolkits = holds(toolset_.toolkit.root);
     if (llvm::any_of(toolset_.standInFolders, holds)) return "it lies in a header that stands in for Microsoft's";
-    if (!isToolkits && !llvm::is_contained(projectFiles_, path))
-      return "it lies in a dependency that was installed for Linux";
-    if (const auto header = firstMatch(error.message, "^'(.*)' file not found"); header && !isSurelyMissing(*header))
-      return "a Windows machine may have that header";
+    if (!isToolkits && !llvm::is_contained(code_.files, path))
+      return "it lies in a header that was installed or generated for Linux";
+    if (!code_.isCuda && stage_ == Stage::FrontEnd) return "only cl.exe reads a host file, and it may accept this";
+    if (const auto header = firstMatch(error.message, "^'(.*)' file not found")) {
+      if (!isAbsentOnWindows(*header) && !cudaFacts().hasHeader(*header))
+        return "a Windows machine may have that header";
+      if (!isToolkits && !llvm::is_contained(code_.headers, *header))
+        return "a build that is configured on Windows would not include it";
+    }
     const bool meetsStandIn = llvm::any_of(toolset_.standInFolders,
                                            [&](StringRef folder) { return StringRef(error.message).contains(folder); });
     if (meetsStandIn && !isOfSdk(firstMatch(error.message, R"re("(\w+)")re").value_or("")))
@@ -70,7 +73,7 @@ class Judge {
  private:
   Stage stage_;
   const Toolset& toolset_;
-  const Strings& projectFiles_;
+  const PortableCode& code_;
 };
 
 }  // namespace
@@ -81,8 +84,22 @@ Strings windowsStandIns() {
   return standIns;
 }
 
-void discountStandIns(Cell& cell, Stage stage, const Toolset& toolset, const Strings& projectFiles) {
-  const Judge judge(stage, toolset, projectFiles);
+PortableCode portableCodeOf(const Trace& trace, BuildFolders& buildFolders) {
+  const CompileCommand& command = trace.passes.command();
+  PortableCode code{.isCuda = command.language == Language::Cuda};
+  for (const FileTrace& file : trace.projectFiles()) {
+    const std::string& path = file.source->path;
+    if (command.writtenOnWindows || path == command.file || !buildFolders.contains(parentPath(path)))
+      code.files.push_back(path);
+  }
+  for (const Inclusion& inclusion : trace.inclusions) {
+    if (inclusion.passes.intersects(trace.passes.windows)) code.headers.push_back(inclusion.written.name);
+  }
+  return code;
+}
+
+void discountStandIns(Cell& cell, Stage stage, const Toolset& toolset, const PortableCode& code) {
+  const Judge judge(stage, toolset, code);
   const Cell::Cause& first = cell.causes.front();
   if (const auto doubt = judge.doubt(first)) {
     cell.result = Cell::Result::Unavailable;

@@ -100,6 +100,8 @@ Expected<WindowsRun> runWindowsNvcc(ArrayRef<std::string> flags, const Target& t
   if (commands->size() != 1) return failure("the flags must name one source file");
   CompileCommand& command = commands->front();
   command.origin = CompileCommand::Origin::Given;
+  // A command does not keep the options that choose its output.
+  if (llvm::is_contained(flags, "--fdevice-syntax-only")) command.options.push_back({"fdevice-syntax-only"});
   if (command.language == Language::C) return failure("only cl.exe compiles C, and it does not run on this system");
   if (Error error = checkFlags(command, target)) return error;
   auto scratch = TemporaryFolder::create();

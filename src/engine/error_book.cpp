@@ -46,6 +46,7 @@ void ErrorBook::add(const AstContext& context, ArrayRef<AccountedError> accounts
   bool hasLostCode = false;
   // A library that does not parse by itself says nothing of the code that uses it.
   bool hasBrokenLibrary = !unit.missingHeaders.empty();
+  bool hasBrokenStandIn = false;
   for (const AccountedError& account : accounts) {
     const PassSet readers = account.place.isValid() ? unit.liveAt(account.place) | members : passes_.all();
     for (const auto& [explainer, passes] : account.explanations) {
@@ -68,7 +69,10 @@ void ErrorBook::add(const AstContext& context, ArrayRef<AccountedError> accounts
       auto finding =
           hasBrokenLibrary || unit.dialect.isWindows() ? std::nullopt : findingFor(context, account.error, hasLostCode);
       errors_.push_back({{std::move(entry), partyTo(unit, account.error), std::move(finding)}});
-      if (unit.dialect.isWindows()) weighOnWindows(context, account.error, hasLostCode, errors_.back().error);
+      OpenError& error = errors_.back().error;
+      if (unit.dialect.isWindows() && !hasBrokenStandIn) weighOnWindows(context, account.error, hasLostCode, error);
+      error.mayBeStandIns |= hasBrokenStandIn;
+      hasBrokenStandIn |= error.mayBeStandIns && !unit.isInProject(account.error.location);
     }
     errors_[position->second].shown |= open & members;
     errors_[position->second].readers |= open;

@@ -102,8 +102,7 @@ class Accountant {
     add(account, Explainer::Assembly, passesWithOtherAssembly(error));
     if (error.id == diag::err_pragma_loop_precedes_nonloop || error.id == diag::err_pragma_loop_compatibility)
       add(account, Explainer::LoopPragma, passes_.nvcc);
-    if (!unit_.dialect.isWindows() && meetsLinuxDeclaration(error))
-      add(account, Explainer::LinuxDeclaration, passes_.windows);
+    if (meetsLinuxDeclaration(error)) add(account, Explainer::LinuxDeclaration, passes_.windows);
     // A rule has already reported this #error for exactly the passes that reach it.
     const bool isDirective = error.id == diag::err_pp_hash_error && unit_.isInProject(error.location);
     if (isDirective && reportedAt(error.location).contains(unit_.pass)) add(account, Explainer::Rule, passes_.all());
@@ -204,7 +203,8 @@ class Accountant {
   /// A Windows arm may define what Windows lacks, such as `ssize_t`, and the parse has the real one too.
   bool meetsLinuxDeclaration(const ClangDiagnostic& error) const {
     const auto isLinuxs = [&](SourceLocation location) {
-      return location.isValid() && !unit_.isInProject(location) && !unit_.isInToolkit(location);
+      return !unit_.dialect.isWindows() && location.isValid() && !unit_.isInProject(location) &&
+             !unit_.isInToolkit(location);
     };
     const auto isForWindows = [&](SourceLocation location) { return unit_.isForWindowsAlone(location); };
     if (isLinuxs(error.location)) return isForWindows(error.location) || llvm::any_of(error.related, isForWindows);

@@ -31,7 +31,9 @@ class NameChecker {
     // What depends on a template's parameter is judged when that is instantiated.
     nodes.forEach<Expr>([&](const Expr& expression, const Place& place) {
       if (!isa<CXXDependentScopeMemberExpr, DependentScopeDeclRefExpr, OverloadExpr>(expression)) return;
-      if (place.isInPattern() && !expression.containsErrors()) judged_.insert(expression.getExprLoc());
+      if (!place.isInPattern() || expression.containsErrors()) return;
+      const auto* member = dyn_cast<CXXDependentScopeMemberExpr>(&expression);
+      judged_.insert(member != nullptr ? member->getMemberLoc() : expression.getExprLoc());
     });
     for (const SourceLocation location : llvm::make_first_range(nodes.typeNames)) judged_.insert(location);
     for (const NameUse& use : usage.uses) judged_.insert(use.location);

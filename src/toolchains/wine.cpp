@@ -47,6 +47,10 @@ std::string serverOf(const std::string& wine) {
 [[noreturn]] void keep(int pipe, int lock, const std::string& server) {
   setsid();
   for (const int number : kStopSignals) std::signal(number, SIG_IGN);
+  // Among them may be the pipe of another session, which would then never end.
+  for (int other = STDERR_FILENO + 1; other < FD_SETSIZE; ++other) {
+    if (other != pipe && other != lock) close(other);
+  }
 
   for (char byte = 0; read(pipe, &byte, 1) < 0 && errno == EINTR;) {
   }
@@ -86,10 +90,7 @@ Expected<std::unique_ptr<WineSession>> WineSession::start() {
   if (lock < 0 || flock(lock, LOCK_SH) != 0 || pipe2(ends.data(), O_CLOEXEC) != 0)
     return failure("cannot use {0}: {1}", prefixFolder(), std::strerror(errno));
   const pid_t keeper = fork();
-  if (keeper == 0) {
-    close(ends[1]);
-    keep(ends[0], lock, serverOf(*wine));
-  }
+  if (keeper == 0) keep(ends[0], lock, serverOf(*wine));
   close(ends[0]);
   close(lock);
   auto session = std::make_unique<WineSession>(*wine, keeper, ends[1]);
@@ -107,6 +108,8 @@ Expected<ProcessResult> WineSession::run(const Strings& command, StringRef libra
   Strings words = {fmt("WINEPATH=Z:{0}", libraryFolder), "LC_ALL=C.UTF-8", wine_};
   llvm::append_range(words, command);
   auto result = runProcess(inPrefix(words), 0);
+  // Once in some thousand starts Wine ends before the program has run, and says nothing.
+  if (result && !result->succeeded() && result->output.empty()) result = runProcess(inPrefix(words), 0);
   if (result) llvm::erase(result->output, '\r');
   return result;
 }

@@ -5,17 +5,10 @@
 
 namespace cuvet {
 
-bool WindowsPolicy::isBuildFolder(const std::string& folder) {
-  if (const auto known = buildFolders_.find(folder); known != buildFolders_.end()) return known->second;
-  const bool isBuild = !isWithin(project_.settings.root, folder) && !isFile(joinPath(folder, "CMakeLists.txt")) &&
-                       (isFile(joinPath(folder, "CMakeCache.txt")) || isBuildFolder(parentPath(folder)));
-  return buildFolders_[folder] = isBuild;
-}
-
 bool WindowsPolicy::isInGeneratedHeader(const Finding& finding, const CompileCommand& command) {
   // Only headers take up what the configuration found. A generated source is the same on Windows.
   const auto isGeneratedHeader = [&](const Location& place) {
-    return place.file != command.file && isBuildFolder(parentPath(place.file));
+    return place.file != command.file && buildFolders_.contains(parentPath(place.file));
   };
   return findKnowledge(finding.rule)->family == "msvc" && !command.writtenOnWindows &&
          llvm::any_of(finding.places(), isGeneratedHeader);

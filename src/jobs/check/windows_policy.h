@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include "project/build_folders.h"
 #include "project/project.h"
 #include "source/include_paths.h"
 
@@ -11,7 +12,7 @@ namespace cuvet {
 /// that may come of that alone.
 class WindowsPolicy {
  public:
-  explicit WindowsPolicy(const Project& project) : project_(project) {}
+  explicit WindowsPolicy(const Project& project) : project_(project), buildFolders_(project.settings.root) {}
 
   /// CMake writes an export header, for one, with the attributes of the compiler that it was configured for.
   bool isInGeneratedHeader(const Finding& finding, const CompileCommand& command);
@@ -19,11 +20,9 @@ class WindowsPolicy {
   void allowForStandIn(Finding& finding, Ledger& ledger);
 
  private:
-  bool isBuildFolder(const std::string& folder);
-
   const Project& project_;
   std::optional<FileIndex> projectFiles_;
-  llvm::StringMap<bool> buildFolders_;
+  BuildFolders buildFolders_;
 };
 
 }  // namespace cuvet

@@ -15,6 +15,15 @@ bool isMissingOnWindows(StringRef name, bool includesSdk) {
   return !isIsoName && !includesSdk && !mingwFacts().declares(name);
 }
 
+/// Calls that are looked up only if their template is instantiated, which it may be on Linux alone.
+llvm::DenseSet<SourceLocation> dependentCalls(const AstContext& context) {
+  llvm::DenseSet<SourceLocation> names;
+  context.nodes.forEach<clang::UnresolvedLookupExpr>([&](const clang::UnresolvedLookupExpr& name, const Place& place) {
+    if (place.isInPattern() && name.requiresADL()) names.insert(name.getNameLoc());
+  });
+  return names;
+}
+
 void check(AstContext& context) {
   const PassSet windows = context.passes.windows - context.withMissingHeaders();
   if (windows.empty()) return;
@@ -54,6 +63,7 @@ void check(AstContext& context) {
     // What a missing header declares is that header's fault.
     Finding& finding = context.report(use, type == kTypes.end() ? windows - lackingHeader : windows,
                                       fmt("Windows has no `{0}`", name));
+    if (context.shared(dependentCalls).contains(use.use->location)) finding.severity = Severity::Warning;
     auto editor = type == kTypes.end() ? std::nullopt : Editor::at(context, use.use->location);
     finding.help = "use the standard library's equivalent, or put it under `#ifndef _WIN32`";
     if (!editor) continue;

@@ -10,6 +10,16 @@
 namespace cuvet {
 namespace {
 
+/// After an error Clang may misread what follows, as when it takes `f<2>({a, b})` for a statement expression.
+llvm::DenseSet<const clang::FunctionDecl*> functionsWithErrors(const AstContext& context) {
+  llvm::DenseSet<const clang::FunctionDecl*> functions;
+  for (const ClangDiagnostic& error : context.unit.diagnostics) {
+    if (error.isError && context.unit.isInProject(error.location))
+      functions.insert(context.functionAround(error.location));
+  }
+  return functions;
+}
+
 /// These have rules of their own.
 bool hasOwnRule(unsigned id) { return startsWithAny(diagnosticName(id), {"ext_vla", "ext_embedded_directive"}); }
 
@@ -21,6 +31,7 @@ std::vector<RefusedExtension> refusedExtensions(const AstContext& context) {
   for (const ClangDiagnostic& warning : context.unit.diagnostics) {
     if (warning.isError || hasOwnRule(warning.id) || !context.unit.isSpeltInProject(warning.location)) continue;
     const clang::FunctionDecl* function = context.functionAround(warning.location);
+    if (function != nullptr && context.shared(functionsWithErrors).contains(function)) continue;
     const bool onDevice = function != nullptr && !spacesOf(*function).host;
     const PassSet passes = context.passes.msvc & context.passes.whereTarget([&](const Target& target) {
       const int standard = standardOf(context.command, target);

@@ -1,5 +1,6 @@
 #include <clang/Basic/DiagnosticSema.h>
 
+#include "parse/diagnostics.h"
 #include "parse/spaces.h"
 #include "rules/clang/strictness.h"
 
@@ -15,6 +16,14 @@ void check(AstContext& context) {
     if (size == nullptr || size->containsErrors()) return;
     context.report(variable.getLocation(), context.passes.msvc,
                    fmt("`{0}` has a size that is known only at run time, which MSVC refuses", variable.getName()));
+    const SourceManager& sources = context.unit.sources();
+    const CharSourceRange declaration = sources.getExpansionRange(variable.getSourceRange());
+    for (const ClangDiagnostic& warning : context.unit.diagnostics) {
+      if (diagnosticName(warning.id).starts_with("ext_vla") &&
+          sources.isPointWithin(sources.getExpansionLoc(warning.location), declaration.getBegin(),
+                                declaration.getEnd()))
+        context.claim(warning.location, context.passes.msvc);
+    }
   });
   for (const ClangDiagnostic* error : context.projectDiagnostics({diag::err_variable_object_no_init})) {
     // nvcc leaves host code to GCC, which accepts it.

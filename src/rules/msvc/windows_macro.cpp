@@ -70,6 +70,8 @@ void check(AstContext& context) {
     if (!isOneOf(name, {"min", "max"}) || !context.unit.isSpeltInProject(location) || !follows(location)) continue;
     Finding& finding = context.report(location, withMinMax, fmt("<windows.h> defines `{0}` as a macro", name));
     finding.flag = FlagFault::missing({"NOMINMAX"});
+    // Only cl.exe reads a host file.
+    finding.evidence = Evidence::Reported;
     finding.help = fmt("define NOMINMAX before including <windows.h>, or write `(std::{0})(a, b)`", name);
     auto editor = Editor::at(context, location);
     if (editor && editor->nameStart() < -1 && !(*editor)[editor->nameStart()].is("::"))
