@@ -5,7 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import FAISS_FLAGS, SOURCES, cuda_samples, debian_binary, debian_source, faiss, pypi_source, samples_commands
+from common import (
+    FAISS_FLAGS,
+    SOURCES,
+    cuda_samples,
+    debian_binary,
+    debian_source,
+    faiss,
+    pypi_source,
+    samples_commands,
+)
 
 LAMBDAS = ["--extended-lambda", "--expt-relaxed-constexpr"]
 
@@ -85,7 +94,12 @@ def ggml() -> Project:
 
 
 def lightgbm() -> Project:
-    folders = ["include", "external_libs/eigen", "external_libs/fmt/include", "external_libs/fast_double_parser/include"]
+    folders = [
+        "include",
+        "external_libs/eigen",
+        "external_libs/fmt/include",
+        "external_libs/fast_double_parser/include",
+    ]
     flags = ["-std=c++17", "-arch=sm_80", "-DUSE_CUDA", "-Xcompiler=-fopenmp", *(f"-I{one}" for one in folders)]
     return Project(pypi_source("lightgbm", "4.6.0"), ["src/**/*.cu"], flags, 2)
 

@@ -306,7 +306,7 @@ def choose_pairs(seed, count):
 
 def fix(project):
     targets = [f"--target={target}" for target in TARGETS]
-    done = run("cuvet", "check", "--fix", "--format=json", *targets, "--", "-DWITH_CUDA", cwd=project)
+    done = run("cuvet", "check", "--fix", "--format=json", *targets, "--", "-std=c++17", "-DWITH_CUDA", cwd=project)
     assert done.returncode in (0, 1, 3), done.stderr
     report = json.loads(done.stdout)
     faults = {}
