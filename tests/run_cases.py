@@ -4,7 +4,7 @@
     // FLAGS: -std=c++17 -arch=sm_80       likewise
     // UNEXPLAINED: name.cu                cases whose log says too little for `explain` to name the rule
     // UNKNOWN: name.cu                    cases that have an error which only the target's own headers could settle
-    // STAND-IN: name.cu                   cases whose error on Windows may come of a stand-in, and so cannot be replayed
+    // STAND-IN: name.cu                   cases whose error on Windows may come of a stand-in, so it is not replayed
     //--- name.cu -arch=sm_60              a case, with flags of its own; a .h or .cuh is there to be included
     code;  // error[rule] on 13.2          the finding on this line, with exactly these targets, or `on all`
     // next: warning[rule] on msvc         the same for the line below

@@ -76,8 +76,8 @@ std::string libraryOfName(StringRef name) {
   return "";
 }
 
-Expected<LibraryEntry> lookUpInLibrary(StringRef name, StringRef library, Strings headers, const Settings& settings,
-                                       const RunOptions& options) {
+Expected<LibraryEntry> lookUpInLibrary(StringRef name, StringRef library, const Strings& headers,
+                                       const Settings& settings, const RunOptions& options) {
   auto units = unitsFor(library, settings);
   if (!units) return units.takeError();
   LibraryEntry entry{plainApiName(name), units->front().command.libraries.front().part.name};
@@ -98,7 +98,7 @@ Expected<LibraryEntry> lookUpInLibrary(StringRef name, StringRef library, String
   } else {
     if (headers.empty() && findLibrary(entry.library) == nullptr)
       return failure("name a header of {0} to look in, with --header", entry.library);
-    entry.headers = headers.empty() ? findLibrary(entry.library)->umbrellas : std::move(headers);
+    entry.headers = headers.empty() ? findLibrary(entry.library)->umbrellas : headers;
     if (Error error = declarersAmong(present, entry, settings, options).moveInto(answers)) return error;
   }
   for (const auto [index, unit] : llvm::enumerate(present))

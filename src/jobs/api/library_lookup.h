@@ -22,7 +22,7 @@ std::string libraryOfName(StringRef name);
 
 /// `library` is a target's part, such as `torch` or `torch@2.4..`. The name is sought in `headers`, or else in the
 /// library's main ones.
-Expected<LibraryEntry> lookUpInLibrary(StringRef name, StringRef library, Strings headers, const Settings& settings,
-                                       const RunOptions& options);
+Expected<LibraryEntry> lookUpInLibrary(StringRef name, StringRef library, const Strings& headers,
+                                       const Settings& settings, const RunOptions& options);
 
 }  // namespace cuvet
