@@ -50,7 +50,7 @@ cuvet_library(cuvet_cli cmake/cli_pch.h cli)
 set_source_files_properties(src/parse/dialect.cpp PROPERTIES
   COMPILE_DEFINITIONS CUVET_CLANG_RESOURCE_DIR="${CUVET_CLANG_RESOURCE_DIR}")
 
-cuvet_embed(cuvet_embedded data/*.tsv knowledge/*.toml src/report/*.html src/*.py stand-ins/*)
+cuvet_embed(cuvet_embedded data/*.tsv knowledge/*.toml src/report/*.html src/*.py stand-ins/* port-support/*)
 
 add_executable(cuvet)
 target_link_libraries(cuvet PRIVATE cuvet_cli cuvet_check cuvet_jobs cuvet_parse cuvet_core cuvet_embedded)

@@ -184,7 +184,7 @@ Error addCustomCommands(const std::string& folder, Steps& steps) {
   if (!all) return all.takeError();
   for (BuildStep& step : *all) {
     step.isSupplement = true;
-    if (containsAny(step.line, {"nvcc", ".cu", ".hip", "_generated_"})) steps.push_back(std::move(step));
+    if (containsAny(step.line, {"nvcc", "hipcc", ".cu", ".hip", "_generated_"})) steps.push_back(std::move(step));
   }
   return Error::success();
 }

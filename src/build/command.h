@@ -76,6 +76,8 @@ struct CompileCommand {
   std::optional<Arch> shorthandArch;
   /// The flags by which nvcc was given its architectures, each joined to its value.
   Strings architectureFlags;
+  /// AMD's architectures, such as "gfx90a", without their features.
+  Strings gfxArchs;
   std::vector<Option> options;
   /// For the host compiler, or the flags of a compiler other than nvcc that have no field.
   Strings hostFlags;
@@ -89,6 +91,8 @@ struct CompileCommand {
   /// Sets `file` and `link` from the absolute path by which the source is named.
   void setFile(std::string named);
   bool hasLibrary(StringRef name) const;
+  /// Whether it is read with the headers of ROCm or DPC++. Both compilers are Clang, so the parse speaks for them.
+  bool isNative() const { return hasLibrary("rocm") || hasLibrary("sycl"); }
   const SuppliedLibrary* libraryHolding(StringRef path) const;
   bool has(StringRef option) const { return valueOf(option).has_value(); }
   std::optional<std::string> valueOf(StringRef option) const;

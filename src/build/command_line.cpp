@@ -105,6 +105,8 @@ Expected<std::vector<CompileCommand>> parseCommandLine(ArrayRef<std::string> arg
     command.file = source;
     command.language = parser.language().value_or(languageOf(source).value_or(Language::Cxx));
     if (command.language == Language::C && StringRef(name).contains("++")) command.language = Language::Cxx;
+    // hipcc compiles C++ sources as HIP unless it is told otherwise.
+    if (name == "hipcc" && command.language == Language::Cxx && !parser.language()) command.language = Language::Cuda;
   }
   return commands;
 }

@@ -77,6 +77,9 @@ constexpr auto kHostOptions = std::to_array<HostOption>({
     {"-x", Role::Language},
     {"--cuda-gpu-arch=", Role::Architecture},
     {"--offload-arch=", Role::Architecture},
+    {"--amdgpu-target=", Role::Architecture},
+    {"--rocm-path=", Role::Output},
+    {"--hip-path=", Role::Output},
     {"--cuda-path=", Role::Output},
     {"-MF", Role::Output},
     {"-MT", Role::Output},
@@ -276,7 +279,10 @@ Error FlagParser::applyArchitecture(StringRef option, StringRef value) {
   std::string plain = value.str();
   llvm::erase_if(plain, [](char c) { return StringRef("[]\"'\\ ").contains(c); });
   for (StringRef item : splitOn(plain, ',')) {
-    if (item.starts_with("gfx")) continue;
+    if (item.starts_with("gfx")) {
+      appendUnique(command_.gfxArchs, item.split(':').first.str());
+      continue;
+    }
     const bool isVirtual = item.consume_front("arch=") || option.empty();
     item.consume_front("code=");
     const auto arch = Arch::parse(item);

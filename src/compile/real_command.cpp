@@ -5,6 +5,7 @@
 
 #include "build/plain_pass.h"
 #include "compile/windows_nvcc.h"
+#include "facts/hip.h"
 #include "facts/limits.h"
 #include "support/distrust.h"
 #include "support/files.h"
@@ -52,6 +53,8 @@ class Writer {
     } else if (command_.language != Language::Cuda) {
       commands = {plain(
           {depth_ == Depth::Syntax ? "-fsyntax-only" : "-c", "-x", command_.language == Language::C ? "c" : "c++"})};
+    } else if (target_.compiler == Compiler::Hip) {
+      commands = forHip();
     } else {
       commands = target_.isNvcc() ? forNvcc() : forClang();
     }
@@ -88,7 +91,10 @@ class Writer {
       flags.push_back(forNvcc && !StringRef(flag).contains('"') ? withEscapedCommas(flag) : flag);
     }
     for (const std::string& folder : search_.projectFolders) flags.push_back("-I" + folder);
-    for (const std::string& folder : search_.libraryFolders) flags.push_back("-I" + folder);
+    // A compiler brings its own library.
+    if (!command_.isNative()) {
+      for (const std::string& folder : search_.libraryFolders) flags.push_back("-I" + folder);
+    }
     if (!forNvcc) {
       for (const std::string& folder : toolset_.toolkit.includeFolders) {
         if (!folder.ends_with("/cccl") || !omitsCccl()) llvm::append_values(flags, "-isystem", folder);
@@ -191,7 +197,7 @@ class Writer {
   Strings plain(const Strings& mode) const {
     Strings words = {toolset_.hostCompiler};
     llvm::append_range(words, mode);
-    if (target_.compiler == Compiler::Hip) words.emplace_back("-D__HIP_PLATFORM_AMD__");
+    if (target_.compiler == Compiler::Hip) llvm::append_range(words, hipPlatformFlags(target_.version));
     if (!toolset_.gccRoot.empty()) words.push_back("--gcc-toolchain=" + toolset_.gccRoot);
     llvm::append_range(words, preprocessorFlags(false));
     llvm::append_range(words, hostFlags(target_.isNvcc() && target_.host == Host::Gcc));
@@ -282,29 +288,40 @@ class Writer {
     return words;
   }
 
-  std::vector<Strings> forClang() const {
-    const bool isHip = target_.compiler == Compiler::Hip;
-    Strings mode = {"-x", isHip ? "hip" : "cuda"};
-    if (isHip) {
-      llvm::append_values(mode, "--offload-arch=" + target_.gfx, "-nogpulib", "--rocm-path=" + toolset_.toolkit.root,
-                          "--hip-version=" + toolset_.toolkit.version.str());
-    } else {
-      llvm::append_values(mode, "--cuda-path=" + toolset_.cudaPath, "-Wno-unknown-cuda-version");
-      for (const Arch arch : archs()) mode.push_back("--cuda-gpu-arch=sm_" + arch.str());
-    }
+  Strings withClang(Strings mode, const Strings& more) const {
     if (command_.hasRelocatableDeviceCode()) mode.emplace_back("-fgpu-rdc");
-    const auto with = [&](const Strings& more) {
-      Strings words = mode;
-      llvm::append_range(words, more);
-      return plain(words);
+    llvm::append_range(mode, more);
+    return plain(mode);
+  }
+
+  std::vector<Strings> forClang() const {
+    Strings mode = {"-x", "cuda", "--cuda-path=" + toolset_.cudaPath, "-Wno-unknown-cuda-version"};
+    for (const Arch arch : archs()) mode.push_back("--cuda-gpu-arch=sm_" + arch.str());
+    if (depth_ == Depth::Syntax) return {withClang(mode, {"-fsyntax-only"})};
+    // Without NVIDIA's fatbinary the two sides cannot be joined, so each is compiled alone.
+    if (toolset_.toolkit.compiler.empty())
+      return {withClang(mode, {"--cuda-device-only", "-c"}), withClang(mode, {"--cuda-host-only", "-c"})};
+    return {withClang(mode, {"-c"})};
+  }
+
+  /// Without AMD's device libraries the sides cannot be joined, so each is compiled alone.
+  std::vector<Strings> forHip() const {
+    const auto modeFor = [&](const std::string& gfx) -> Strings {
+      return {"-x",
+              "hip",
+              "--offload-arch=" + gfx,
+              "-nogpulib",
+              "--rocm-path=" + toolset_.toolkit.root,
+              "--hip-version=" + toolset_.toolkit.version.str()};
     };
-    if (depth_ == Depth::Syntax) return {with({"-fsyntax-only"})};
-    // Without AMD's device libraries, or NVIDIA's fatbinary, the two sides cannot be joined, so each is compiled alone.
-    if (isHip || toolset_.toolkit.compiler.empty())
-      return {with(isHip ? Strings{"--cuda-device-only", "-O1", "-S", "-Xclang", "-emit-obj"}
-                         : Strings{"--cuda-device-only", "-c"}),
-              with({"--cuda-host-only", "-c"})};
-    return {with({"-c"})};
+    const bool isFull = depth_ == Depth::Full;
+    const ArrayRef<std::string> gfxArchs = requestedGfxArchs(command_, target_);
+    const Strings onDevice = isFull ? Strings{"--cuda-device-only", "-O1", "-S", "-Xclang", "-emit-obj"}
+                                    : Strings{"--cuda-device-only", "-fsyntax-only"};
+    std::vector<Strings> commands;
+    for (const std::string& gfx : gfxArchs) commands.push_back(withClang(modeFor(gfx), onDevice));
+    commands.push_back(withClang(modeFor(gfxArchs.front()), {"--cuda-host-only", isFull ? "-c" : "-fsyntax-only"}));
+    return commands;
   }
 
   const Trace& trace_;

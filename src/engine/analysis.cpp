@@ -11,6 +11,7 @@
 #include "engine/analysis.h"
 
 #include "engine/error_book.h"
+#include "engine/native_errors.h"
 #include "engine/quoted_edits.h"
 #include "engine/unread_arms.h"
 #include "engine/windows_blame.h"
@@ -79,7 +80,7 @@ class Analyser {
         dialect_(dialect),
         preamble_(preamble),
         assignment_(assignment),
-        parsesEveryClass_(assignment.parsesEveryClass),
+        parsesEveryClass_(assignment.parsesEveryClass || passes_.command().isNative()),
         classes_(trace),
         native_(nativePasses(passes_, dialect.release)),
         source_(trace),
@@ -142,7 +143,8 @@ class Analyser {
 
   std::string howToGet(StringRef header) const {
     for (const Library& part : knownLibraries()) {
-      if (part.ownsHeader(header) && !passes_.command().hasLibrary(part.name) && part.name != "cccl")
+      if (part.ownsHeader(header) && !passes_.command().hasLibrary(part.name) && part.name != "cccl" &&
+          part.compiler.empty())
         return fmt("; add +{0}@{1} or another version to the target", part.name,
                    libraryVersionFor(part.name, dialect_.release).str());
     }
@@ -164,7 +166,7 @@ class Analyser {
       const Location place = inclusion.directive == nullptr ? Location() : inclusion.from->locate(*inclusion.directive);
       const StringRef header = inclusion.written.name;
       PassSet missing = trace_.passesMissing(inclusion);
-      if (inclusion.found.kind == FoundHeader::Kind::OtherVendor) {
+      if (inclusion.found.kind == FoundHeader::Kind::OtherVendor && !passes_.command().isNative()) {
         book_.giveUp(missing & sycl, fmt("`{0}` is not read, so only some faults can be seen", header), place);
         missing -= sycl;
       }
@@ -178,7 +180,7 @@ class Analyser {
     for (const auto& [location, header] : unit.missingHeaders) {
       const SourceLocation include = includedAt(unit, location);
       const Location place = include.isValid() ? unit.locate(include) : Location();
-      if (cudaFacts().hasHeader(header)) {
+      if (cudaFacts().hasHeader(header) && !dialect_.rocm) {
         book_.explain(Explainer::OtherRelease, place, fmt("cannot find `{0}`", header), members);
       } else {
         reportMissing(header, place, include.isValid() ? unit.liveAt(include) : passes_.all());
@@ -285,7 +287,9 @@ class Analyser {
     context.runAstRules();
     dropDisputedFixes(context);
     demoteEditsOfQuotedTokens(context);
-    const std::vector<AccountedError> accounts = accountForErrors(context, source_.proposals);
+    const std::vector<AccountedError> accounts = passes_.command().isNative()
+                                                     ? accountForNativeErrors(context, source_.proposals, members)
+                                                     : accountForErrors(context, source_.proposals);
     const auto isOpen = [&](const AccountedError& one) { return !members.isSubsetOf(one.explained); };
     const auto mayComeFromKernel = [&](const AccountedError& one) {
       return isOpen(one) && !one.error.instantiations.empty();
@@ -330,6 +334,9 @@ class Analyser {
     StringRef sides = members.intersects(passes_.device) ? "host and device code" : "host code";
     if (members.isSubsetOf(passes_.device)) sides = "device code";
     const std::string view = dialect_.arch ? fmt(" as sm_{0} sees them", dialect_.arch->str()) : "";
+    if (dialect_.rocm)
+      return fmt("{0}, with the headers of ROCm {1} and {2}", sides, dialect_.rocm->str(),
+                 dialect_.standardLibrary.str());
     return fmt("{0}, with {1} headers of CUDA {2} and {3}{4}", sides, unit.preamble != nullptr ? "shared" : "the",
                dialect_.release.str(), dialect_.standardLibrary.str(), view);
   }
@@ -359,10 +366,15 @@ class Analyser {
   Expected<Outcome> parseUntilSettled(const PassSet& members, size_t pass, bool instantiatesKernels) {
     ParseRequest request{pass, preamble_, instantiatesKernels};
     request.suppliedHeaders = assignment_.suppliedHeaders;
+    Dialect dialect = dialect_;
+    if (dialect.rocm && passes_.command().language == Language::Cuda) {
+      dialect.gfx = passes_[pass].gfx;
+      dialect.isDeviceSide = passes_[pass].device;
+    }
     Outcome outcome = Outcome::Repeat;
     while (outcome == Outcome::Repeat) {
       const auto visit = [&](const ParsedUnit& unit) { outcome = inspect(unit, members, request); };
-      if (Error error = parseUnit(trace_, dialect_, request, visit)) return error;
+      if (Error error = parseUnit(trace_, dialect, request, visit)) return error;
     }
     if (instantiatesKernels && outcome == Outcome::Recorded) parsedWithKernels_ |= members;
     return outcome;

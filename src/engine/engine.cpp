@@ -258,8 +258,8 @@ Error Engine::addWitness(Project& project, UnitWork& work, Target target) {
 Error Engine::runWitnesses(Project& project, Workload& workload, Purpose purpose) {
   std::vector<Job*> jobs;
   for (UnitWork& work : workload) {
-    if (!work.isLive()) continue;
     const Unit& unit = work.subject->unit;
+    if (!work.isLive() || unit.command.isNative()) continue;
     std::set<OpenError::Party> parties = judgeOf(work).partiesWithoutWitness();
     std::vector<Target> targets;
     if (parties.erase(OpenError::Party::Part) > 0) targets = witnessesOfLibraries(unit, project);

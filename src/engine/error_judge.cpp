@@ -213,8 +213,8 @@ bool ErrorJudge::targetsDisagree() const {
 /// The targets for which this error can be believed, because the headers that play a part in it are their own.
 TargetSet ErrorJudge::targetsProvenBy(const ComparedError& seen) const {
   const auto& [error, job] = seen;
-  if (!error.finding) return {};
   const CompileCommand& command = subject_.unit.command;
+  if (!error.finding || command.isNative()) return {};
   const auto isShownOn = [&](const TargetSet& targets) {
     return llvm::any_of(errors_, [&](const ComparedError& other) {
       return other.error.entry.targets.intersects(targets) && lineOf(other.error) == lineOf(error);

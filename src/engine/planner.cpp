@@ -217,7 +217,7 @@ Job firstJob(const Subject& subject, const Environment& environment, const RunOp
           .assignment = {.parsesEveryClass = !options.quick, .detail = options.detail}};
   // A large library is read once, as the device pass sees it, since that pass reads the host's code too.
   const Passes& passes = subject.passes;
-  if (!subject.unit.command.libraries.empty() && !passes.device.empty())
+  if (!subject.unit.command.libraries.empty() && !subject.unit.command.isNative() && !passes.device.empty())
     job.arch = archIn(environment, passes[oldestDevicePass(passes, passes.device)]);
   return job;
 }
@@ -239,6 +239,7 @@ Expected<std::vector<Job>> jobsFor(const Subject& subject, ArrayRef<Cohort> coho
 
 TargetSet targetsJudgedByHeaders(const Subject& subject, const Kinship& kinship,
                                  ArrayRef<const Environment*> environments) {
+  if (subject.unit.command.isNative()) return subject.unit.targets;
   return subject.targetsWhere([&](const Target& target) {
     if (!target.cuda || target.windows || target.compiler == Compiler::Dpcpp) return false;
     return llvm::any_of(environments, [&](const Environment* environment) {

@@ -80,7 +80,7 @@ Dialect Scheduler::adapt(Dialect dialect, const Job& job) const {
   moveToEnvironment(dialect, *job.environment);
   dialect.standard = job.standard;
   dialect.arch = job.arch;
-  dialect.readsLibraryBodies = !options_.quick;
+  dialect.readsLibraryBodies = !options_.quick || dialect.rocm;
   return dialect;
 }
 

@@ -2,6 +2,7 @@
 
 #include <clang/Basic/Diagnostic.h>
 
+#include "facts/hip.h"
 #include "parse/diagnostics.h"
 #include "parse/severities.h"
 #include "parse/spaces.h"
@@ -18,6 +19,7 @@ Reader readerOf(const Target& target, const CompileCommand& command) {
 
 std::optional<Version> releaseOf(Reader reader, const Target& target) {
   if (reader == Reader::Nvcc || target.compiler == Compiler::Clang) return target.version;
+  if (target.compiler == Compiler::Hip) return clangOfRocm(target.version);
   if (target.isNvcc() && !target.isMsvc()) return target.hostVersion;
   return std::nullopt;
 }

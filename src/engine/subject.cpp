@@ -21,8 +21,9 @@ std::string describeCommand(const CompileCommand& command) {
   if (command.shorthandArch) text += "\n-arch=" + command.shorthandArch->str();
   for (const auto* archs : {&command.virtualArchs, &command.realArchs})
     text += "\n" + llvm::join(llvm::map_range(*archs, std::mem_fn(&Arch::str)), " ");
-  for (const Strings* list : {&command.includeFolders, &command.systemFolders, &command.forcedIncludes,
-                              &command.hostFlags, &command.unknownFlags, &command.architectureFlags}) {
+  for (const Strings* list :
+       {&command.includeFolders, &command.systemFolders, &command.forcedIncludes, &command.hostFlags,
+        &command.unknownFlags, &command.architectureFlags, &command.gfxArchs}) {
     text += "\n" + shellQuoted(*list);
   }
   return text;
@@ -93,10 +94,13 @@ std::unique_ptr<Subject> subjectOf(const Unit& unit, ArrayRef<Target> targets, c
   auto subject = std::make_unique<Subject>(Subject{unit, targets, traced.passes, classes.all(),
                                                    classes.coverWithin(traced.passes.msvc),
                                                    dialectFor(unit.command, traced.search, environment)});
-  if (shadowingHeaders(traced.search).empty()) subject->preamble = preambleFor(trace, subject->dialect);
+  // HIP includes nothing unasked, so a shared header would hide a missing #include.
+  if (shadowingHeaders(traced.search).empty() && !subject->dialect.rocm)
+    subject->preamble = preambleFor(trace, subject->dialect);
   for (const Inclusion& inclusion : trace.inclusions) {
     const FoundHeader& header = inclusion.found;
     if (header.kind != FoundHeader::Kind::Toolkit) continue;
+    if (subject->dialect.rocm) continue;
     subject->toolkitHeaders.insert(header.name);
     const ReleaseSet having = cudaFacts().releasesWithHeader(header.name);
     subject->lacksToolkitHeader |= header.path.empty() && having.intersects(cudaFacts().exactly(environment.release));

@@ -20,6 +20,7 @@ KnowledgeEntry readEntry(StringRef path) {
   entry.sources = textsOf(table, "sources");
   entry.needsLinker = textOf(table, "shown-by") == "linker";
   entry.needsMsvc = textOf(table, "shown-by") == "msvc";
+  entry.needsOwnCompiler = textOf(table, "shown-by") == "own-compiler";
   for (const toml::table* log : tablesOf(table, "log")) {
     entry.signatures.push_back(
         {textOf(*log, "pattern"), textOf(*log, "context"), textOf(*log, "when"), (*log)["weight"].value_or(0)});

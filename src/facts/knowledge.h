@@ -60,6 +60,8 @@ struct KnowledgeEntry {
   bool needsLinker = false;
   /// Whether only cl.exe or Microsoft's own headers show it.
   bool needsMsvc = false;
+  /// Whether ROCm's or DPC++'s own compiler shows it where the front end of cuvet's Clang does not.
+  bool needsOwnCompiler = false;
 };
 
 /// Sorted by name.

@@ -17,10 +17,15 @@ Library readLibrary(std::string name, const toml::table& table) {
                   .conda = textOf(table, "conda"),
                   .folder = textOf(table, "folder"),
                   .include = textsOf(table, "include"),
-                  .isC = table["is_c"].value_or(false)};
+                  .isC = table["is_c"].value_or(false),
+                  .compiler = textOf(table, "compiler")};
   for (const std::string& pin : textsOf(table, "versions")) {
     const Version version = Version::parse(firstMatch(pin, R"(^(\d+\.\d+))").value_or("")).value_or(Version());
     Library::Release& release = library.releases.emplace_back(version, pin);
+    if (const toml::table* debian = table["debian"][version.str()].as_table()) {
+      release.debianSuites = textsOf(*debian, "suites");
+      release.debianPackages = textsOf(*debian, "packages");
+    }
     const toml::table* pairs = table["cuda"].as_table();
     if (pairs == nullptr) continue;
     for (const std::string& cuda : textsOf(*pairs, version.str()))
@@ -58,6 +63,15 @@ ArrayRef<Library> knownLibraries() {
 const Library* findLibrary(StringRef name) {
   const auto* found = llvm::find_if(knownLibraries(), [&](const Library& library) { return library.name == name; });
   return found == knownLibraries().end() ? nullptr : found;
+}
+
+std::optional<LibraryPart> libraryOfCompiler(const Target& target) {
+  if (target.windows || target.aarch64) return std::nullopt;
+  for (const Library& library : knownLibraries()) {
+    if (library.compiler == spelling(target.compiler) && library.find(target.version) != nullptr)
+      return LibraryPart{library.name, target.version.release()};
+  }
+  return std::nullopt;
 }
 
 std::vector<Version> libraryVersions(StringRef name, const OwnLibraries& own) {

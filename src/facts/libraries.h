@@ -14,6 +14,8 @@ struct Library {
     std::string pin;
     /// The CUDA releases for which its makers built it, if they choose.
     std::vector<Version> cuda;
+    Strings debianSuites;
+    Strings debianPackages;
   };
 
   std::string name;
@@ -26,6 +28,8 @@ struct Library {
   std::string folder;
   Strings include;
   bool isC = false;
+  /// The compiler that brings it, if no target names it.
+  std::string compiler;
   /// Oldest first.
   std::vector<Release> releases;
 
@@ -35,6 +39,8 @@ struct Library {
 
 ArrayRef<Library> knownLibraries();
 const Library* findLibrary(StringRef name);
+/// ROCm for a HIP target and SYCL for DPC++, if the headers of its release can be had.
+std::optional<LibraryPart> libraryOfCompiler(const Target& target);
 
 /// The versions that a range of this library stands for, oldest first. Those of cuvet.toml count too.
 std::vector<Version> libraryVersions(StringRef name, const OwnLibraries& own = {});

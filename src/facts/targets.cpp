@@ -62,7 +62,8 @@ Expected<Target> resolve(const TargetPattern& pattern, std::string name, const O
   if (const auto* sm = pattern.find("sm")) {
     for (const StringRef arch : splitOn(sm->argument, ',')) target.archs.push_back(Arch::parse(arch).value_or(Arch()));
   }
-  if (const auto* gfx = pattern.find("gfx")) target.gfx = "gfx" + gfx->argument;
+  target.gfxNamed = pattern.find("gfx") != nullptr;
+  if (target.gfxNamed) target.gfx = "gfx" + pattern.find("gfx")->argument;
   for (const TargetPattern::Part& part : pattern.parts) {
     if (!part.isLibrary) continue;
     const Version suited = libraryVersionFor(part.name, target.cuda.value_or(Version()), own);
@@ -162,6 +163,12 @@ Expected<std::vector<Target>> expandTargets(ArrayRef<std::string> patterns, cons
 Strings defaultTargets() {
   const std::string oldest = cudaFacts().releases().front().str();
   return {fmt("nvcc@{0}..+gcc", oldest), fmt("nvcc@{0}..+msvc", oldest), "clang@22+cuda@12.9"};
+}
+
+Strings defaultHipTargets() {
+  Strings targets;
+  for (const Version release : libraryVersions("rocm")) targets.push_back("hip@" + release.str());
+  return targets;
 }
 
 Strings defaultTorchTargets(Version oldestTorch) {

@@ -15,6 +15,8 @@ Expected<std::vector<Target>> expandTargets(ArrayRef<std::string> patterns, cons
 
 /// Every release with facts, with GCC and with MSVC, and the current Clang.
 Strings defaultTargets();
+/// For a project that is written in HIP: the releases of ROCm whose headers can be had.
+Strings defaultHipTargets();
 /// Every released pair of torch and a CUDA release with facts, with GCC and with MSVC.
 Strings defaultTorchTargets(Version oldestTorch);
 

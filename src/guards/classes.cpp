@@ -1,5 +1,7 @@
 #include "guards/classes.h"
 
+#include "facts/hip.h"
+
 namespace cuvet {
 namespace {
 
@@ -54,6 +56,11 @@ PassClasses::PassClasses(const Trace& trace) : classes_{trace.passes.all()} {
       addArm(decision.undecided);
       if (directives[directives[index].next].kind != Kind::Elif) addArm(decision.whenFalse);
     }
+  }
+  // HIP's own headers differ between the sides and between the widths of a wavefront.
+  if (trace.passes.command().hasLibrary("rocm")) {
+    for (const int lanes : {32, 64})
+      addArm(trace.passes.where([&](const Pass& pass) { return pass.device && warpSizeOn(pass.gfx) == lanes; }));
   }
   for (const PassSet& arm : arms_) {
     for (size_t index = 0, count = classes_.size(); index < count; ++index) {

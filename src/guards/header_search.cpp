@@ -19,7 +19,7 @@ bool isWindowsHeader(StringRef name) {
 }
 
 bool isOtherVendorsHeader(StringRef name) {
-  return startsWithAny(name, {"hip", "roc", "sycl/", "CL/sycl", "oneapi/", "dpct/"});
+  return startsWithAny(name, {"hip", "roc", "rccl/", "sycl/", "CL/sycl", "oneapi/", "dpct/"});
 }
 
 /// Each part of CCCL: its folder, and a file that every version has.
@@ -73,7 +73,7 @@ HeaderSearch::HeaderSearch(const CompileCommand& command, const MachineHeaders& 
     if (isOtherCopyOfLibrary(folder, command, files)) return;
     // A conda prefix or /usr/local holds a toolkit among other things, and Python and its packages are never the
     // project's.
-    external |= files.exists(folder + "/cuda_runtime_api.h") ||
+    external |= files.exists(folder + "/cuda_runtime_api.h") || files.exists(folder + "/hip/hip_version.h") ||
                 (files.exists(folder + "/Python.h") && files.exists(folder + "/pyport.h")) ||
                 containsAny(folder, {"/site-packages/", "/dist-packages/"}) || isWithin(folder, "/usr/include") ||
                 holdsInstalledLibrary(folder, command, files);
@@ -105,8 +105,10 @@ std::optional<FoundHeader> HeaderSearch::findExactly(const HeaderName& header, S
   const bool isCopied = llvm::is_contained(copiedLibraries, StringRef(header.name).split('/').first);
   if (!path.empty()) return FoundHeader{isCopied ? Kind::External : Kind::Project, path, header.name};
   if (path = within(libraryFolders); !path.empty()) return FoundHeader{Kind::External, path, header.name};
-  // Another copy of torch must not make up for a header that this version lacks.
-  if (command_.hasLibrary("torch") && findLibrary("torch")->ownsHeader(header.name)) return std::nullopt;
+  // Another copy of such a library must not make up for a header that this version lacks.
+  for (const StringRef library : {"torch", "rocm"}) {
+    if (command_.hasLibrary(library) && findLibrary(library)->ownsHeader(header.name)) return std::nullopt;
+  }
   if (cudaFacts().hasHeader(header.name))
     return FoundHeader{Kind::Toolkit, within(machine_.toolkitFolders), header.name};
   if (libstdcxxFacts().isPublicHeader(header.name))

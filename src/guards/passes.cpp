@@ -28,6 +28,7 @@ std::vector<Arch> compiledArchs(const CompileCommand& command, const Target& tar
 /// Which release of `family` the target has, if the family concerns it at all.
 std::optional<Version> releaseOf(const Target& target, const Family& family) {
   if (&family == &cudaFacts()) return target.cuda;
+  if (&family == &hipFacts()) return target.cuda ? std::nullopt : std::optional(target.version);
   if (&family == &mingwFacts()) return target.windows ? std::optional(family.releases().front()) : std::nullopt;
   if (&family == &msvcLibraryFacts()) return target.windows ? std::optional(target.hostVersion) : std::nullopt;
   if (target.windows) return std::nullopt;
@@ -45,6 +46,10 @@ std::vector<Arch> requestedArchs(const CompileCommand& command, const Target& ta
     return arch.suffix != 0 || (command.archKeyword == "all-major" && arch.number % 10 != 0 && arch != oldest);
   });
   return archs;
+}
+
+ArrayRef<std::string> requestedGfxArchs(const CompileCommand& command, const Target& target) {
+  return target.gfxNamed || command.gfxArchs.empty() ? ArrayRef(target.gfx) : ArrayRef(command.gfxArchs);
 }
 
 int standardOf(const CompileCommand& command, const Target& target) {
@@ -66,15 +71,16 @@ bool usesLibcxx(const CompileCommand& command, const Target& target) {
 Passes::Passes(const CompileCommand& command, ArrayRef<Target> targets, const TargetSet& chosen) : command_(command) {
   for (const size_t index : chosen) {
     const Target& target = targets[index];
-    if (target.compiler == Compiler::Dpcpp || (command.language == Language::Cuda && !target.cuda)) {
-      passes_.push_back(
-          {&target, index, true,
-           target.cuda ? std::optional(target.archs.empty() ? kCommonArch : target.archs.front()) : std::nullopt});
+    const ArrayRef<std::string> gfxArchs = requestedGfxArchs(command, target);
+    if (target.compiler == Compiler::Dpcpp) {
+      passes_.push_back({&target, index, true, target.archs.empty() ? kCommonArch : target.archs.front()});
     } else if (command.language == Language::Cuda && target.cuda) {
       for (const Arch arch : compiledArchs(command, target, *target.cuda, archsAreGuessed))
         passes_.push_back({&target, index, true, arch});
+    } else if (command.language == Language::Cuda) {
+      for (const std::string& gfx : gfxArchs) passes_.push_back({&target, index, true, std::nullopt, gfx});
     }
-    passes_.push_back({&target, index});
+    passes_.push_back({.target = &target, .targetIndex = index, .gfx = target.cuda ? StringRef() : gfxArchs.front()});
   }
   device = where([](const Pass& pass) { return pass.device; });
   windows = whereTarget([](const Target& target) { return target.windows; });

@@ -19,6 +19,8 @@ struct Pass {
   bool device = false;
   /// For NVIDIA device passes.
   std::optional<Arch> arch;
+  /// For HIP. The host pass has that of the first device pass.
+  StringRef gfx;
 };
 
 /// Positions in Passes::list().
@@ -80,6 +82,8 @@ class Passes {
 
 /// The architectures that the command, or the target itself, asks of this target. They need not be ones it accepts.
 std::vector<Arch> requestedArchs(const CompileCommand& command, const Target& target);
+/// The same for a HIP target. There is at least one.
+ArrayRef<std::string> requestedGfxArchs(const CompileCommand& command, const Target& target);
 
 /// The C++ standard that the command gets on this target. Without -std, that is the host compiler's default.
 int standardOf(const CompileCommand& command, const Target& target);

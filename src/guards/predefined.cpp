@@ -111,19 +111,27 @@ class Builder {
     const Version version = target_.version;
     flags("__HIP_PLATFORM_AMD__");
     if (version.major < 6) flags("__HIP_PLATFORM_HCC__");
+    if (!command_.isNative()) addVersionOfHipHeaders();
+    if (command_.language != Language::Cuda) return;
+    flags("__HIP__ __HIPCC__ __AMDGPU__ __AMDGCN__ __AMD__");
+    if (version.major < 7) {
+      for (const char* name : {"__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"})
+        set(name, warpSizeOn(pass_.gfx));
+    }
+    const StringRef generation = pass_.gfx.drop_front(3).split('-').first;
+    if (pass_.device)
+      flags(fmt("__HIP_DEVICE_COMPILE__ __{0}__ __GFX{1}__", pass_.gfx,
+                generation.size() > 2 ? generation.drop_back(2) : generation));
+  }
+
+  void addVersionOfHipHeaders() {
+    const Version version = target_.version;
     set("HIP_VERSION_MAJOR", version.major);
     set("HIP_VERSION_MINOR", version.minor);
     set("ROCM_VERSION_MAJOR", version.major);
     set("ROCM_VERSION_MINOR", version.minor);
     opaque("HIP_VERSION_PATCH");
     set("HIP_VERSION", (version.major * 10'000'000) + (version.minor * 100'000) + 99'999);
-    if (command_.language != Language::Cuda) return;
-    flags("__HIP__ __HIPCC__");
-    if (version.major < 7) {
-      for (const char* name : {"__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"})
-        set(name, warpSizeOn(target_.gfx));
-    }
-    if (pass_.device) flags(fmt("__HIP_DEVICE_COMPILE__ __AMDGCN__ __{0}__", target_.gfx));
   }
 
   void addSycl() {

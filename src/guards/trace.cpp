@@ -22,7 +22,7 @@ class FileScope : public MacroTable::View {
     PassSet having = found.path.empty() ? PassSet() : passes_.all();
     if (found.kind == Found::Toolkit) having = passes_.having(cudaFacts(), cudaFacts().releasesWithHeader(found.name));
     if (found.kind == Found::Windows) having = passes_.windows;
-    if (found.kind == Found::OtherVendor)
+    if (found.kind == Found::OtherVendor && !passes_.command().isNative())
       having = passes_.whereTarget([](const Target& target) { return !target.cuda; });
     if (found.kind == Found::Standard) {
       having = passes_.having(libstdcxxFacts(), libstdcxxFacts().releasesWithHeader(found.name));
@@ -286,8 +286,8 @@ PassSet Trace::passesMissing(const Inclusion& inclusion) const {
     case Found::Windows:
       return isSurelyWindowsHeader(inclusion.written) ? PassSet() : reaching - passes.windows;
     case Found::OtherVendor:
-      // The facts speak for HIP's headers, and nothing does for SYCL's.
-      if (!startsWithAny(inclusion.found.name, {"hip", "roc"})) return reaching;
+      // Where they are not read, the facts speak for HIP's headers, and nothing does for SYCL's.
+      if (passes.command().isNative() || !startsWithAny(inclusion.found.name, {"hip", "roc"})) return reaching;
       return reaching - passes.whereTarget([](const Target& target) { return target.compiler == Compiler::Hip; });
     default:
       return {};

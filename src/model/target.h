@@ -51,6 +51,8 @@ struct Target {
   std::vector<Arch> archs;
   /// The AMD architecture of a HIP target, such as "gfx90a".
   std::string gfx = "gfx90a";
+  /// False where the compile command may choose others.
+  bool gfxNamed = false;
   std::vector<LibraryPart> libraries;
 
   const LibraryPart* library(StringRef name) const;

@@ -6,6 +6,7 @@
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/PreprocessorOptions.h>
 
+#include "facts/hip.h"
 #include "guards/predefined.h"
 #include "parse/foreign_toolkits.h"
 #include "support/files.h"
@@ -62,6 +63,21 @@ const Strings kWindowsArguments = {"--target=x86_64-pc-windows-msvc",
                                    "-fcxx-exceptions",
                                    "-D__CUVET_HAS_OPERATOR_WORDS=1"};
 
+Strings hipArguments(const Dialect& dialect, Version rocm) {
+  Strings arguments = hipPlatformFlags(rocm);
+  if (dialect.gfx.empty()) return arguments;
+  llvm::append_values(arguments, "-x", "hip", dialect.isDeviceSide ? "--offload-device-only" : "--offload-host-only",
+                      "--offload-arch=" + dialect.gfx, "--hip-version=" + rocm.str(), "-nogpulib", "-nogpuinc",
+                      fmt("-isystem{0}/include/cuda_wrappers", resourceFolder()), "-include",
+                      "__clang_hip_runtime_wrapper.h");
+  // The Clang of those releases defined these.
+  if (rocm.major < 7) {
+    for (const char* macro : {"__AMDGCN_WAVEFRONT_SIZE", "__AMDGCN_WAVEFRONT_SIZE__"})
+      arguments.push_back(fmt("-D{0}={1}", macro, warpSizeOn(dialect.gfx)));
+  }
+  return arguments;
+}
+
 Expected<std::shared_ptr<clang::CompilerInvocation>> makeInvocation(const Dialect& dialect, const std::string& path) {
   const bool isC = dialect.standard == 0;
   Strings arguments = {"/usr/bin/clang++",
@@ -78,9 +94,9 @@ Expected<std::shared_ptr<clang::CompilerInvocation>> makeInvocation(const Dialec
                        "-fsized-deallocation",
                        "-ftemplate-backtrace-limit=0",
                        "-fbracket-depth=1024",
-                       "-Wno-everything",
-                       "-Xclang",
-                       "-target-sdk-version=12.0"};
+                       "-Wno-everything"};
+  llvm::append_range(
+      arguments, dialect.rocm ? hipArguments(dialect, *dialect.rocm) : Strings{"-Xclang", "-target-sdk-version=12.0"});
   if (dialect.isWindows()) llvm::append_range(arguments, kWindowsArguments);
   for (const std::string& folder : dialect.libraryFolders) arguments.push_back("-isystem" + folder);
   for (const std::string& folder : dialect.toolkitFolders) arguments.push_back("-isystem" + folder);
@@ -115,6 +131,10 @@ const std::string& resourceFolder() {
 Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, const Environment& environment) {
   Dialect dialect{.cuda = command.language == Language::Cuda,
                   .standard = command.language == Language::C ? 0 : command.effectiveStandard()};
+  for (const SuppliedLibrary& library : command.libraries) {
+    if (library.part.name == "rocm") dialect.rocm = library.part.version;
+  }
+  dialect.cuda &= !dialect.rocm;
   moveToEnvironment(dialect, environment);
   dialect.libraryFolders = search.libraryFolders;
   for (const Strings* folders : {&search.externalFolders, &environment.headers.systemFolders}) {
@@ -125,7 +145,8 @@ Dialect dialectFor(const CompileCommand& command, const HeaderSearch& search, co
   for (const std::string& folder : search.externalFolders) dialect.arguments.push_back("-isystem" + folder);
   for (const StringRef library : search.copiedLibraries)
     dialect.arguments.push_back(fmt("--system-header-prefix={0}/", library));
-  if (command.hasRelocatableDeviceCode()) dialect.arguments.emplace_back("-D__CUDACC_RDC__");
+  if (command.hasRelocatableDeviceCode())
+    dialect.arguments.emplace_back(dialect.rocm ? "-fgpu-rdc" : "-D__CUDACC_RDC__");
   if (command.hasOpenMp()) dialect.arguments.emplace_back("-D_OPENMP=201511");
   for (const auto& [name, value] : command.defines) {
     if (command.writtenOnWindows && isTargetMacro(name)) continue;
@@ -138,7 +159,7 @@ void moveToEnvironment(Dialect& dialect, const Environment& environment) {
   dialect.release = environment.release;
   dialect.libraryRelease = environment.libraryRelease;
   dialect.standardLibrary = environment.standardLibrary;
-  dialect.toolkitFolders = environment.headers.toolkitFolders;
+  if (!dialect.rocm) dialect.toolkitFolders = environment.headers.toolkitFolders;
   dialect.systemFolders = environment.headers.systemFolders;
 }
 
@@ -167,10 +188,12 @@ Expected<std::unique_ptr<clang::CompilerInstance>> makeCompiler(const Dialect& d
                                                                 clang::DiagnosticConsumer& diagnostics) {
   auto invocation = makeInvocation(dialect, path);
   if (!invocation) return invocation.takeError();
-  clang::LangOptions& language = (*invocation)->getLangOpts();
-  language.CUDA = dialect.cuda;
-  // Lets a kernel launch a kernel.
-  language.GPURelocatableDeviceCode = dialect.cuda;
+  if (dialect.cuda) {
+    clang::LangOptions& language = (*invocation)->getLangOpts();
+    language.CUDA = true;
+    // Lets a kernel launch a kernel.
+    language.GPURelocatableDeviceCode = true;
+  }
   (*invocation)->getFrontendOpts().DisableFree = false;
   (*invocation)->getFrontendOpts().SkipFunctionBodies = true;
   (*invocation)->getPreprocessorOpts().AllowPCHWithCompilerErrors = true;

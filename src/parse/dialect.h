@@ -18,6 +18,8 @@ namespace cuvet {
 // execution space rejects code that nvcc accepts. It reads the toolkit as nvcc's host pass does, or as one of its
 // device passes. `__host__`, `__device__` and the memory spaces become annotations and every function may call every
 // other, so that one syntax tree serves all compilers, and the rules apply each compiler's own restrictions to it.
+//
+// Code that is written in HIP is another matter. Its compiler is Clang, so it is read in Clang's own HIP mode.
 
 struct Dialect {
   /// Whether to read the file as nvcc would, or as a host compiler alone would.
@@ -41,6 +43,12 @@ struct Dialect {
   std::optional<Arch> arch;
   /// Whether the bodies of the libraries' templates are parsed, and so instantiated.
   bool readsLibraryBodies = false;
+  /// The release, if the file is read with ROCm's headers and none of CUDA's.
+  std::optional<Version> rocm;
+  /// With `rocm`: the GPU for which it is read as HIP, and on which side. Without a GPU it is read as a host compiler
+  /// would.
+  std::string gfx;
+  bool isDeviceSide = false;
 
   bool isWindows() const { return standardLibrary.isWindows; }
 };

@@ -83,8 +83,9 @@ std::optional<ForeignName> ForeignNames::find(StringRef name, size_t pass) const
     if (having.contains(pass)) return ForeignName{Explainer::WindowsName, having, known->isType};
   }
   if (hip_.contains(pass)) {
-    if (hipDeclares(name) && !hipDeclaresOnlyAsMember(name))
-      return ForeignName{Explainer::HipName, hip_, hipDeclaresType(name)};
+    const PassSet& having = passes_.having(hipFacts(), hipReleasesWith(name));
+    if (having.contains(pass) && !hipDeclaresOnlyAsMember(name))
+      return ForeignName{Explainer::HipName, having, hipDeclaresType(name)};
     if (isBuiltinOf("amdgcn", name)) return ForeignName{Explainer::ProcessorBuiltin, hip_};
   }
   if (arm_.contains(pass) && isBuiltinOf("aarch64", name)) return ForeignName{Explainer::ProcessorBuiltin, arm_};

@@ -64,7 +64,7 @@ class ParseAction : public clang::ASTFrontendAction {
     recorder_.watch(compiler.getSema());
     enableObservedWarnings(compiler.getDiagnostics());
     watchPreprocessor(unit_, preprocessor);
-    supplyForeignTypes(unit_);
+    if (!unit_.dialect.rocm) supplyForeignTypes(unit_);
     clang::ASTFrontendAction::ExecuteAction();
     compiler.getDiagnostics().setSuppressAllDiagnostics(true);
     inspect_(unit_);
@@ -100,7 +100,7 @@ Error parseUnit(const Trace& trace, const Dialect& dialect, const ParseRequest& 
       options.Includes.push_back(inclusion.found.path);
   }
   for (const FileTrace& file : trace.projectFiles())
-    substituteFile(**compiler, file.openedAs, rewriteForPass(trace, file, request.pass));
+    substituteFile(**compiler, file.openedAs, rewriteForPass(trace, file, request.pass, dialect));
   ParseAction action(unit, request, recorder, inspect);
   (*compiler)->ExecuteAction(action);
   if (unit.sema != nullptr) return Error::success();

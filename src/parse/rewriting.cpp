@@ -1,5 +1,7 @@
 #include "parse/rewriting.h"
 
+#include <re2/re2.h>
+
 #include "source/launches.h"
 
 namespace cuvet {
@@ -13,10 +15,25 @@ void overwrite(std::string& text, const Directive& directive, StringRef replacem
   text.replace(directive.begin, replacement.size(), replacement);
 }
 
+/// nvcc's Windows front end gives a character of Latin-1 one byte in a plain string, whatever the flags, and code tests
+/// that.
+void narrowToCodePage(std::string& text) {
+  static const RE2 kLatin1(R"(\\u00([A-Fa-f][0-9A-Fa-f]))", RE2::Latin1);
+  if (!StringRef(text).contains("\\u00")) return;
+  for (const Token& token : lex(text)) {
+    std::string literal = text.substr(token.offset, token.end - token.offset);
+    if (literal.starts_with('"') && !StringRef(literal).contains("\\\\") &&
+        RE2::GlobalReplace(&literal, kLatin1, R"(\\x\1"")") > 0)
+      llvm::copy(literal, text.begin() + token.offset);
+  }
+}
+
 }  // namespace
 
-std::string rewriteForPass(const Trace& trace, const FileTrace& file, size_t pass) {
+std::string rewriteForPass(const Trace& trace, const FileTrace& file, size_t pass, const Dialect& dialect) {
   std::string text = file.source->text;
+  if (dialect.rocm) return text;
+  if (dialect.isWindows() && dialect.cuda) narrowToCodePage(text);
   for (const auto& [index, decision] : file.decisions) {
     const Directive& directive = file.source->directives[index];
     const bool taken = decision.whenTrue.contains(pass);

@@ -18,6 +18,14 @@ Spaces readSpaces(const clang::FunctionDecl& function, bool countInherited) {
 }  // namespace
 
 bool hasSpace(const clang::Decl& decl, StringRef space, bool countInherited) {
+  // HIP has Clang's own attributes, which are spelt as the annotations are.
+  const auto isClangs = [&](const clang::Attr* attribute) {
+    return llvm::isa<clang::CUDAHostAttr, clang::CUDADeviceAttr, clang::CUDASharedAttr, clang::CUDAConstantAttr>(
+               attribute) &&
+           !attribute->isImplicit() && space == attribute->getSpelling() &&
+           (countInherited || !attribute->isInherited());
+  };
+  if (decl.getLangOpts().HIP) return llvm::any_of(decl.attrs(), isClangs);
   return llvm::any_of(decl.specific_attrs<clang::AnnotateAttr>(), [&](const clang::AnnotateAttr* attribute) {
     return attribute->getAnnotation() == space && (countInherited || !attribute->isInherited());
   });

@@ -11,6 +11,7 @@ namespace {
 std::vector<std::pair<StringRef, const Macro*>> targetMacrosInUse(const Trace& trace, size_t pass,
                                                                   const Dialect& dialect) {
   const bool lacksWindowsWords = trace.passes.windows.contains(pass) && !dialect.isWindows();
+  if (dialect.rocm) return {};
   const bool hasSdk = trace.visibility.passesThatInclude(mingwFacts(), "windows.h").contains(pass);
   std::set<StringRef> names;
   static const Strings kMsvcKeywords = listIn("windows", "keywords");

@@ -2,6 +2,8 @@
 
 #include <clang/Sema/Sema.h>
 
+#include "facts/hip.h"
+
 namespace cuvet {
 namespace {
 
@@ -60,7 +62,9 @@ class UsageFinder {
   bool isLibrary(const NamedDecl& decl) const {
     const SourceLocation location = decl.getLocation();
     if (location.isInvalid() || unit_.isInToolkit(location)) return true;
-    return !unit_.isInProject(location) && libstdcxxFacts().declares(factName(decl));
+    if (unit_.isInProject(location)) return false;
+    // HIP has the warp functions under CUDA's names, and the same rules judge them.
+    return libstdcxxFacts().declares(factName(decl)) || (unit_.dialect.rocm && isWarpExchange(factName(decl)));
   }
 
   void refer(SourceLocation location, const NamedDecl* decl) {

@@ -13,6 +13,7 @@
 #include "project/include_inference.h"
 #include "project/libraries.h"
 #include "project/location.h"
+#include "project/native_code.h"
 #include "project/scripted_build.h"
 #include "project/units.h"
 #include "support/files.h"
@@ -70,6 +71,7 @@ class Loader {
       if (Error error = addPath(path)) return error;
     }
     if (Error error = supplyTorchToGuessedCommands()) return error;
+    if (Error error = chooseHipIfWrittenInIt()) return error;
     if (Error error = makeUnits(chosen_, selection_, project_)) return error;
     findUnlistedSources();
     for (Unanalyzed& entry : project_.unreadable) {
@@ -119,6 +121,15 @@ class Loader {
     }
     supplyTorch();
     return Error::success();
+  }
+
+  Error chooseHipIfWrittenInIt() {
+    if (!selection_.targets.empty() || !project_.settings.targets.empty() || !scripted_.configurations.empty())
+      return Error::success();
+    ptrdiff_t lead = 0;
+    for (const ChosenCommand& chosen : chosen_)
+      lead += isHipAlone(chosen.command, project_.files) ? 1 : -static_cast<int>(isCudaCommand(chosen.command));
+    return lead > 0 ? chooseTargets(defaultHipTargets()) : Error::success();
   }
 
   Error configureBuild() {

@@ -4,6 +4,7 @@
 #include "build/torch_builder.h"
 #include "facts/libraries.h"
 #include "project/libraries.h"
+#include "project/native_code.h"
 
 namespace cuvet {
 namespace {
@@ -31,6 +32,7 @@ Error overlayFlags(CompileCommand& command, const Strings& flags, const std::str
   llvm::append_range(command.systemFolders, added.systemFolders);
   llvm::append_range(command.forcedIncludes, added.forcedIncludes);
   llvm::append_range(command.hostFlags, added.hostFlags);
+  if (!added.gfxArchs.empty()) command.gfxArchs = added.gfxArchs;
   if (!command.usesNvcc && command.language != Language::Cuda) return Error::success();
   llvm::append_range(command.options, added.options);
   llvm::append_range(command.unknownFlags, added.unknownFlags);
@@ -78,8 +80,12 @@ class UnitMaker {
     if (command.origin == Origin::Given && hasHostCompilersFlags(command)) command.usesNvcc = false;
     if (Error error = addEnvironmentsFlags(command)) return error;
     const TargetSet targets = chosen.targets.value_or(TargetSet::below(project_.targets.size()));
-    for (const auto& [needs, members] : groupsOf(command, chosen.named, targets)) {
-      if (Error error = addUnit({command, members, chosen.named}, needs)) return error;
+    auto groups = groupsOf(command, chosen.named, targets);
+    if (!groups) return groups.takeError();
+    for (const auto& [needs, members] : *groups) {
+      Unit unit{command, members, chosen.named};
+      if (needs.isForHipcc) unit.command.language = Language::Cuda;
+      if (Error error = addUnit(std::move(unit), needs)) return error;
     }
     return Error::success();
   }
@@ -91,6 +97,8 @@ class UnitMaker {
     std::vector<LibraryPart> libraries;
     /// The version of torch whose builder runs it.
     std::optional<Version> builder;
+    /// Whether a C++ source is compiled as HIP.
+    bool isForHipcc = false;
 
     auto operator<=>(const Needs&) const = default;
   };
@@ -107,7 +115,24 @@ class UnitMaker {
     return Error::success();
   }
 
-  std::map<Needs, TargetSet> groupsOf(const CompileCommand& command, bool named, const TargetSet& targets) {
+  /// Adds the library of the target's compiler. The target's own flags may decide whether the source includes it.
+  Error addNativeLibrary(CompileCommand command, const Target& target, Needs& needs) {
+    for (const Settings::TargetFlags* entry : needs.flags) {
+      if (Error error = overlayFlags(command, entry->flags, settings_.root, true)) return error;
+    }
+    const bool namesLanguage = llvm::any_of(llvm::concat<const std::string>(settings_.flags, selection_.flags),
+                                            [](StringRef flag) { return flag.starts_with("-x"); });
+    const bool isForHipcc = target.compiler == Compiler::Hip && command.language == Language::Cxx &&
+                            command.origin != Origin::Build && !namesLanguage;
+    if (isForHipcc) command.language = Language::Cuda;
+    const auto part = nativeLibraryFor(command, target, project_.files);
+    if (!part) return Error::success();
+    needs.libraries.push_back(*part);
+    needs.isForHipcc = isForHipcc;
+    return Error::success();
+  }
+
+  Expected<std::map<Needs, TargetSet>> groupsOf(const CompileCommand& command, bool named, const TargetSet& targets) {
     std::map<LibraryPart, bool> isUsed;
     const auto uses = [&](const LibraryPart& part) {
       const auto [entry, isNew] = isUsed.try_emplace(findLibrary(part.name) != nullptr ? LibraryPart{part.name} : part);
@@ -128,6 +153,9 @@ class UnitMaker {
       const LibraryPart* torch = target.library("torch");
       if (torch != nullptr && (command.isBuiltByTorch || (command.origin == Origin::Inferred && uses(*torch))))
         needs.builder = torch->version;
+      if (libraryOfCompiler(target)) {
+        if (Error error = addNativeLibrary(command, target, needs)) return error;
+      }
       groups[needs].insert(index);
     }
     return groups;
@@ -169,7 +197,9 @@ bool takesNvccFlags(const Selection& selection, ArrayRef<Target> targets) {
   const auto isNvccOrHip = [](const Target& target) {
     return target.compiler != Compiler::Clang && target.compiler != Compiler::Dpcpp;
   };
-  return llvm::any_of(selection.flags, isNvccFlag) || llvm::any_of(targets, isNvccOrHip);
+  const auto namesAmd = [](StringRef flag) { return startsWithAny(flag, {"--offload-arch=gfx", "--amdgpu-target="}); };
+  if (llvm::any_of(selection.flags, isNvccFlag)) return true;
+  return llvm::none_of(selection.flags, namesAmd) && llvm::any_of(targets, isNvccOrHip);
 }
 
 Error makeUnits(ArrayRef<ChosenCommand> chosen, const Selection& selection, Project& project) {

@@ -1,7 +1,9 @@
 #include "report/api_report.h"
 
+#include "facts/hip.h"
 #include "facts/libraries.h"
 #include "facts/limits.h"
+#include "facts/targets.h"
 #include "report/table.h"
 
 namespace cuvet {
@@ -14,6 +16,13 @@ json::Array releasesOf(ReleaseSet set) {
 }
 
 json::Value orNull(const std::string& text) { return text.empty() ? json::Value(nullptr) : json::Value(text); }
+
+json::Value hipCounterpartOf(StringRef name) {
+  const auto hip = hipNameFor(name);
+  if (!hip) return nullptr;
+  const std::vector<Version> releases = hipFacts().versionsOf(hipReleasesWithNameFor(name));
+  return json::Object{{"name", *hip}, {"releases", json::Array(llvm::map_range(releases, std::mem_fn(&Version::str)))}};
+}
 
 }  // namespace
 
@@ -28,6 +37,7 @@ json::Object toJsonDocument(const ApiEntry& entry) {
                       {"releases", releasesOf(entry.releases)},
                       {"header", orNull(entry.header)},
                       {"replacement", orNull(entry.replacement)},
+                      {"hip", hipCounterpartOf(entry.name)},
                       {"forms", std::move(forms)},
                       {"suggestions", entry.suggestions}};
 }
@@ -43,6 +53,8 @@ void writeApiEntry(llvm::raw_ostream& out, const ApiEntry& entry) {
   }
   if (!entry.header.empty()) out << "  header:   <" << entry.header << ">\n";
   if (!entry.replacement.empty()) out << "  instead:  " << entry.replacement << "\n";
+  if (const auto hip = hipNameFor(entry.name))
+    out << fmt("  on HIP:   {0}, in {1}\n", *hip, describeRocm(hipReleasesWithNameFor(entry.name)));
   if (!entry.suggestions.empty()) out << "Did you mean " << joinProse(entry.suggestions, "or") << "?\n";
   std::vector<Strings> rows = {{"Releases", "Declared as", ""}};
   for (const ApiEntry::Form& form : entry.forms)
@@ -68,8 +80,9 @@ void writeApiEntry(llvm::raw_ostream& out, const LibraryEntry& entry) {
   for (const auto& [label, versions] :
        {std::pair("in:", &entry.having), {"not in:", &entry.lacking}, {"not read:", &entry.unread}}) {
     if (!versions->empty())
-      out << fmt("  {0,-10}{1} {2}\n", label, entry.library,
-                 describeVersions(*versions, libraryVersions(entry.library)));
+      out << fmt(
+          "  {0,-10}{1} {2}\n", label, entry.library,
+          describeVersions(*versions, entry.library == "rocm" ? knownVersions("hip") : libraryVersions(entry.library)));
   }
   if (!entry.lacking.empty() && !entry.headers.empty())
     out << printable(fmt("It was sought in what {0} declare; --header names others.", joinProse(entry.headers)))

@@ -80,10 +80,16 @@ Expected<std::string> unpackLibrary(const HeaderSet& set, const std::string& pre
 
 Expected<std::string> unpackPart(const HeaderSet& set, const std::string& prefix) {
   const Library& library = *findLibrary(set.name);
-  Error error = library.wheel.empty() ? unpackCondaPackages(prefix, {fmt("{0}=={1}", library.conda, set.version)})
-                                      : unpackWheelFolder(prefix, library.wheel, set.version, library.folder);
-  if (error) return error;
-  return joinPath(prefix, library.folder);
+  const Library::Release& release = *library.find(set.release());
+  const std::string folder =
+      StringRef(library.folder).contains('{') ? fmt(library.folder.c_str(), set.version) : library.folder;
+  const auto download = [&] {
+    if (!library.wheel.empty()) return unpackWheelFolder(prefix, library.wheel, set.version, folder);
+    if (!library.conda.empty()) return unpackCondaPackages(prefix, {fmt("{0}=={1}", library.conda, set.version)});
+    return unpackDebianFolder(prefix, release.debianSuites, release.debianPackages, folder);
+  };
+  if (Error error = download()) return error;
+  return joinPath(prefix, folder);
 }
 
 Expected<std::string> unpackPython(const HeaderSet& set, const std::string& prefix) {

@@ -1,8 +1,13 @@
 #include "toolchains/install.h"
 
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include "facts/libraries.h"
+#include "facts/limits.h"
+#include "facts/targets.h"
 #include "support/distrust.h"
 #include "support/files.h"
 #include "support/progress.h"
@@ -95,14 +100,28 @@ Expected<Toolchain> installCompiler(const ToolchainRequest& request, const std::
   return toolchain;
 }
 
-Expected<Toolchain> installFresh(const ToolchainRequest& request, const std::string& root) {
-  if (request.kind == ToolchainKind::Hip) {
-    return failure("ROCm has no rootless packages; `scripts/install-debian-toolchain hip` unpacks Debian's HIP 5.7");
+/// A stock Clang compiles for AMD's GPUs, so the headers are all that is needed. `check` reads the same ones.
+Expected<Toolchain> installRocm(const ToolchainRequest& request, const std::string& root) {
+  const std::vector<const HeaderSet*> sets = pinnedSetsOf({"rocm", request.version});
+  if (sets.empty()) {
+    return failure("only the headers of ROCm {0} can be fetched; install this release yourself and set ROCM_PATH",
+                   describeVersions(libraryVersions("rocm"), knownVersions("hip")));
   }
+  if (Error error = fetchHeaderSet(*sets.front())) return error;
+  if (Error error = createFolder(root)) return error;
+  const std::string include = joinPath(root, "include");
+  const std::string headers = "../headers/" + llvm::sys::path::filename(sets.front()->includeFolders().front()).str();
+  if (const std::error_code code = llvm::sys::fs::create_link(headers, include))
+    return failure("cannot create {0}: {1}", include, code.message());
+  return Toolchain{request.kind, request.version.release(), root, "", {include}, "Debian"};
+}
+
+Expected<Toolchain> installFresh(const ToolchainRequest& request, const std::string& root) {
   notify(fmt("installing {0} into {1}", request.name(), root));
   removeFolder(root);
   auto* install = installCompiler;
   if (request.kind == ToolchainKind::Cuda) install = installToolkit;
+  if (request.kind == ToolchainKind::Hip) install = installRocm;
   if (request.kind == ToolchainKind::CudaForWindows) install = installToolkitForWindows;
   auto toolchain = install(request, root);
   if (!toolchain) removeFolder(root);

@@ -83,6 +83,14 @@ Error unpackWheelFolder(const std::string& prefix, const std::string& package, c
   return outputOf({"python3", "-I", "-c", script, package, version, folder, prefix}, kDownloadSeconds).takeError();
 }
 
+Error unpackDebianFolder(const std::string& prefix, const Strings& suites, const Strings& packages,
+                         const std::string& folder) {
+  const std::string script(embeddedFile("src/toolchains/debian_folder.py"));
+  Strings command = {"python3", "-I", "-c", script, folder, prefix, llvm::join(suites, ",")};
+  llvm::append_range(command, packages);
+  return outputOf(command, kDownloadSeconds).takeError();
+}
+
 Error installCudaWheels(const std::string& root, StringRef version, const Strings& parts, WheelContents contents) {
   auto downloads = TemporaryFolder::create();
   if (!downloads) return downloads.takeError();

@@ -28,6 +28,10 @@ Error unpackCondaPackages(const std::string& prefix, Strings specs);
 Error unpackWheelFolder(const std::string& prefix, const std::string& package, const std::string& version,
                         const std::string& folder);
 
+/// The same for Debian's packages, each written `name=6.4`, from the first of `suites` that has it.
+Error unpackDebianFolder(const std::string& prefix, const Strings& suites, const Strings& packages,
+                         const std::string& folder);
+
 enum class WheelContents : uint8_t { Headers, Programs, ProgramsForWindows };
 
 /// Unpacks parts of a CUDA release from NVIDIA's wheels as `root`/bin, `root`/include and `root`/nvvm.

@@ -3,6 +3,7 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include "facts/hip.h"
 #include "facts/limits.h"
 #include "support/distrust.h"
 #include "support/files.h"
@@ -159,9 +160,9 @@ Expected<Toolset> Toolsets::find(const Target& target, const Strings& headers) {
     if (Error error = hostFor(target).moveInto(compiler)) return error;
   } else if (target.compiler != Compiler::Hip || compiler.compiler.empty()) {
     const ToolchainKind kind = target.compiler == Compiler::Dpcpp ? ToolchainKind::Dpcpp : ToolchainKind::Clang;
-    // Debian's HIP headers come without a compiler. Clang 19 reads those of 5.2 to 5.7.
-    if (Error error = compilerFor(kind, target.compiler == Compiler::Hip ? Version{19, 0, 0, 1} : target.version)
-                          .moveInto(compiler))
+    // Debian's HIP headers come without a compiler. Clang 19 reads all of them up to its own time.
+    const Version forHip{std::max(19, clangOfRocm(target.version).major), 0, 0, 1};
+    if (Error error = compilerFor(kind, target.compiler == Compiler::Hip ? forHip : target.version).moveInto(compiler))
       return error;
   }
   toolset.hostCompiler = compiler.compiler;

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "tables.h"
-#include "toolchains/toolchain.h"
 
 namespace cuvet {
 
-/// What this HIP release declares, and its counterparts to the names of CUDA.
-Expected<Tables> readHip(const Toolchain& hip);
+/// What this ROCm release declares, and its counterparts to the names of CUDA.
+Expected<Tables> readRocm(Version release);
 
 }  // namespace cuvet

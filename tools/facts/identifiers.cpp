@@ -6,6 +6,7 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "facts/hip.h"
 #include "library_files.h"
 
 namespace cuvet {
@@ -54,7 +55,9 @@ class Declarations {
     const auto* enumeration = dyn_cast<EnumDecl>(tag);
     const bool isOpen = enumeration != nullptr && !enumeration->isScoped();
     if (isOpen) addScope(*tag, prefix, isGlobal);
-    if (!name.empty() && !prefix.empty()) return addScope(*tag, prefix + name + "::", false);
+    const bool isHips = !isOpen && name.starts_with("hip");
+    if (!name.empty() && (!prefix.empty() || isHips))
+      return addScope(*tag, fmt("{0}{1}::", prefix, withoutLayoutMark(name)), false);
     if (!isOpen) addScope(*tag, prefix, false);
   }
 

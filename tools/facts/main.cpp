@@ -73,14 +73,15 @@ Error generate(const std::string& repository, StringRef name) {
   }
   auto request = ToolchainRequest::parse(name);
   if (!request) return request.takeError();
+  if (request->kind == ToolchainKind::Hip)
+    return store(repository + "/data/hip", request->version, readRocm(request->version));
   Strings libraries;
   for (const CudaLibrary& library : cudaLibraries()) libraries.emplace_back(library.name);
   auto toolchain = installToolchain(*request, libraries);
   if (!toolchain) return toolchain.takeError();
   if (request->kind == ToolchainKind::Gcc)
     return store(repository + "/data/libstdc++", request->version, readLibstdcxx(*toolchain));
-  if (request->kind == ToolchainKind::Hip)
-    return store(repository + "/data/hip", request->version, readHip(*toolchain));
+
   if (request->kind == ToolchainKind::Clang) {
     // The newest release that every Clang from 16 on can read.
     auto toolkit = installToolchain({ToolchainKind::Cuda, {12, 9}});

@@ -4,6 +4,7 @@
 
 #include "engine/environments.h"
 #include "facts/api_lookup.h"
+#include "facts/hip.h"
 #include "facts/libraries.h"
 #include "facts/targets.h"
 #include "parse/scopes.h"
@@ -27,6 +28,17 @@ Expected<std::vector<Unit>> unitsFor(StringRef library, const Settings& settings
   for (const Target& target : *targets)
     units.emplace_back().command.libraries = {supply(target.libraries.front(), settings.libraries)};
   return units;
+}
+
+ReleaseSet rocmReleasesWith(const std::string& name) {
+  const ReleaseSet having = hipDeclaresOnlyAsMember(name) ? ReleaseSet() : hipReleasesWith(name);
+  return having | hipFacts().releasesWithHeader(name);
+}
+
+/// ROCm has facts, so nothing need be fetched.
+LibraryEntry lookUpInRocm(const std::string& name) {
+  const ReleaseSet having = rocmReleasesWith(name);
+  return {name, "rocm", hipFacts().versionsOf(having), hipFacts().versionsOf(hipFacts().all() - having)};
 }
 
 /// Whether each unit's library declares the name.
@@ -69,6 +81,7 @@ Expected<std::vector<bool>> declarersAmong(ArrayRef<Unit> units, const LibraryEn
 
 std::string libraryOfName(StringRef name) {
   const std::string plain = plainApiName(name);
+  if (!rocmReleasesWith(plain).empty() && !plain.starts_with("nccl")) return "rocm";
   for (const Library& library : knownLibraries()) {
     if (!library.names.empty() && (library.ownsHeader(plain) || RE2::FullMatch(plain, library.names)))
       return library.name;
@@ -78,6 +91,7 @@ std::string libraryOfName(StringRef name) {
 
 Expected<LibraryEntry> lookUpInLibrary(StringRef name, StringRef library, const Strings& headers,
                                        const Settings& settings, const RunOptions& options) {
+  if (isOneOf(library, {"rocm", "hip"})) return lookUpInRocm(plainApiName(name));
   auto units = unitsFor(library, settings);
   if (!units) return units.takeError();
   LibraryEntry entry{plainApiName(name), units->front().command.libraries.front().part.name};

@@ -7,6 +7,7 @@
 #include "jobs/check/suppressing.h"
 #include "jobs/check/targets_without_facts.h"
 #include "jobs/check/windows_policy.h"
+#include "toolchains/header_sets.h"
 
 namespace cuvet {
 namespace {
@@ -20,6 +21,12 @@ void enterEnvironments(const Engine& engine, ArrayRef<UnitResult> units, Results
     for (const Environment* one : result.environments) used.emplace(one->release, one->standardLibrary, one);
   }
   for (const auto& [release, library, environment] : used) results.environments.push_back(environment->record);
+  for (const UnitResult& result : units) {
+    if (result.skipped || result.environments.empty() || !result.unit->command.isNative()) continue;
+    const LibraryPart& part = result.unit->command.libraries.front().part;
+    const HeaderSet& set = *pinnedSetsOf(part).front();
+    appendUnique(results.environments, EnvironmentRecord{part.str(), {{set.name, set.version}}});
+  }
   llvm::append_range(results.remarks, engine.environments().remarks());
   if (engine.options().quick) {
     results.remarks.push_back(

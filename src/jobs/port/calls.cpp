@@ -28,7 +28,7 @@ class CallRepair {
         continue;
       if (index < deviceCodeEnd_ && word.starts_with("cuda") && hipNameFor(word))
         refuse(index, fmt("HIP's device code cannot call `{0}`", word));
-      if (const auto form = hipCallFor(word)) repair(index, *form);
+      if (const auto form = hipCallFor(word, file_.target.version)) repair(index, *form);
     }
   }
 

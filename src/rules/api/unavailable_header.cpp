@@ -1,3 +1,4 @@
+#include "facts/hip.h"
 #include "facts/limits.h"
 #include "facts/replacements.h"
 #include "rules/rule.h"
@@ -34,6 +35,16 @@ void checkTorchHeader(SourceContext& context, const Inclusion& inclusion, const 
   }
 }
 
+void checkRocmHeader(SourceContext& context, const Inclusion& inclusion, const PassSet& reaching) {
+  const std::string& name = inclusion.found.name;
+  const ReleaseSet having = hipFacts().releasesWithHeader(name);
+  if (!context.command.hasLibrary("rocm") || having.empty()) return;
+  context
+      .report(inclusion.from->locate(*inclusion.directive), reaching,
+              fmt("<{0}> is in {1}, and not in this release", name, describeRocm(having)))
+      .help = "guard it with `__has_include`";
+}
+
 void check(SourceContext& context) {
   for (const Inclusion& inclusion : context.trace.inclusions) {
     const FileTrace& from = *context.trace.find(inclusion.from);
@@ -42,6 +53,7 @@ void check(SourceContext& context) {
     const std::string& name = inclusion.found.name;
     if (inclusion.found.kind == FoundHeader::Kind::Toolkit) checkToolkitHeader(context, inclusion, reaching);
     if (inclusion.found.kind == FoundHeader::Kind::Missing) checkTorchHeader(context, inclusion, reaching);
+    if (inclusion.found.kind == FoundHeader::Kind::OtherVendor) checkRocmHeader(context, inclusion, reaching);
     if (inclusion.found.kind == FoundHeader::Kind::Standard) {
       const ReleaseSet having = libstdcxxFacts().releasesWithHeader(name);
       const PassSet gcc = context.passes.whereTarget(

@@ -13,6 +13,7 @@ void check(AstContext& context) {
       untranslated |= inclusion.passes;
   }
   native = (native - untranslated) & context.passes.whereTarget([](const Target& target) { return !target.cuda; });
+  if (context.unit.dialect.rocm) native = context.passes.all();
   if (!native.contains(context.unit.pass)) return;
   for (const Availability& use : context.uses) {
     const StringRef name = use.use->name();

@@ -17,7 +17,10 @@ inline bool isMaskedWarpCall(const Availability& use) { return use.call != nullp
 
 /// The passes of a HIP that has the warp functions that take a mask.
 inline PassSet withMaskedWarpCalls(const SourceContext& context) {
-  const bool optsIn = context.command.definesMacro(kLaneMaskOptIn) || context.projectMentions({kLaneMaskOptIn});
+  // With ROCm's headers the trace knows whether this source has defined it.
+  const bool optsIn = context.command.isNative()
+                          ? MacroTable::View(context.trace.macros, 0, context.passes.all()).isBound(kLaneMaskOptIn)
+                          : context.command.definesMacro(kLaneMaskOptIn) || context.projectMentions({kLaneMaskOptIn});
   return onHip(context) &
          context.passes.whereTarget([&](const Target& target) { return hipHasLaneMasks(target.version, optsIn); });
 }

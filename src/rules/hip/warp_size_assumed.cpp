@@ -18,8 +18,8 @@ void check(AstContext& context) {
   for (const Availability& use : context.uses) {
     if (isWarpCall(use)) usingLanes.insert(use.call->place.function);
   }
-  const PassSet wide = context.passes.whereTarget(
-      [](const Target& target) { return target.compiler == Compiler::Hip && warpSizeOn(target.gfx) > 32; });
+  const PassSet wide =
+      onHip(context) & context.passes.where([](const Pass& pass) { return warpSizeOn(pass.gfx) > 32; });
   const auto warn = [&](SourceLocation location) {
     context.report(location, wide, "this takes a warp to be 32 lanes, and AMD's data-centre GPUs have 64").severity =
         Severity::Warning;

@@ -1,3 +1,5 @@
+#include "parse/diagnostics.h"
+#include "rules/editor.h"
 #include "rules/guards/conditions.h"
 #include "rules/hip/hip_passes.h"
 
@@ -5,6 +7,28 @@ namespace cuvet {
 namespace {
 
 using namespace clang;
+
+/// What `warpSize` was while it was a constant.
+constexpr const char* kConstant = R"(#ifndef COMPAT_WARP_SIZE
+#if defined(__HIP_PLATFORM_AMD__) && (defined(__GFX8__) || defined(__GFX9__) || !defined(__HIP_DEVICE_COMPILE__))
+#define COMPAT_WARP_SIZE 64
+#else
+#define COMPAT_WARP_SIZE 32
+#endif
+#endif
+)";
+
+/// ROCm 7's `warpSize` is an object that converts to a number, and Clang points at whatever needed the constant.
+bool isOnLineThatNeedsConstant(const AstContext& context, SourceLocation use) {
+  const Location place = context.unit.locate(use);
+  return llvm::any_of(context.unit.diagnostics, [&](const ClangDiagnostic& error) {
+    if (!containsAny(diagnosticName(error.id),
+                     {"constant", "constexpr", "_vla", "_cce", "_ice", "cuda_host_shared", "ref_bad_target"}))
+      return false;
+    const Location at = context.unit.locate(error.location);
+    return at.file == place.file && at.line == place.line;
+  });
+}
 
 /// The parse has CUDA's `warpSize`, which is no constant, so it fails just where one is needed.
 llvm::DenseSet<SourceLocation> claimConstantUses(AstContext& context, const PassSet& hip) {
@@ -35,9 +59,14 @@ void check(AstContext& context) {
     mustBeConstant |= token.is(tok::kw_static_assert) || (token.is(tok::kw_constexpr) && index + 3 < tokens.size() &&
                                                           tokens[index + 3].isNot(tok::l_paren));
     const StringRef name = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+    const bool isBuiltIn =
+        name == "warpSize" && !isOwn && index > 0 && !tokens[index - 1].isOneOf(tok::period, tok::arrow);
     if (name.starts_with("__AMDGCN_WAVEFRONT_SIZE") || constantUses.contains(token.getLocation()) ||
-        (name == "warpSize" && mustBeConstant && !isOwn)) {
-      context.report(token.getLocation(), affected, fmt("from ROCm 7, `{0}` is not a compile-time constant", name));
+        (isBuiltIn && (mustBeConstant || isOnLineThatNeedsConstant(context, token.getLocation())))) {
+      Finding& finding =
+          context.report(token.getLocation(), affected, fmt("from ROCm 7, `{0}` is not a compile-time constant", name));
+      if (auto editor = Editor::at(context, token.getLocation()))
+        finding.fix = editor->replace(0, 0, "COMPAT_WARP_SIZE").addHelper(kConstant).finish();
     }
   }
 }
