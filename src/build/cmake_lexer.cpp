@@ -18,11 +18,14 @@ class Lexer {
         rest_ = rest_.split('@').second;
         continue;
       }
+      const unsigned start = offset();
       const StringRef name = rest_.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
       rest_ = rest_.drop_front(name.size()).ltrim(" \t");
       if (name.empty() || !rest_.consume_front("(")) return malformed("a command was expected");
       CmakeCommand& command = commands.emplace_back(name.lower());
       if (Error error = readArguments(command)) return error;
+      command.offset = start;
+      command.end = offset();
       if (isOneOf(command.name, {"endif", "endforeach", "endwhile", "endfunction", "endmacro"})) --depth;
       command.isInBlock = depth > 0;
       if (isOneOf(command.name, {"if", "foreach", "while", "function", "macro"})) ++depth;

@@ -20,6 +20,9 @@ struct CmakeCommand {
   std::vector<CmakeArgument> arguments;
   /// Whether it stands in an `if`, a loop, a function or a macro.
   bool isInBlock = false;
+  /// Where its name begins, and where its closing parenthesis ends.
+  unsigned offset = 0;
+  unsigned end = 0;
 
   /// The arguments from `first` on as one list, with each split at its semicolons.
   Strings items(size_t first) const;

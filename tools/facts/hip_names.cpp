@@ -105,13 +105,14 @@ std::optional<std::string> HipNames::counterpart(const std::string& cuda) const 
   if (StringRef(cuda).contains("::")) return memberCounterpart(cuda);
   if (llvm::is_contained(textsOf(knowledge("unlike"), "names"), cuda)) return std::nullopt;
   if (cuda.starts_with("CUB_")) return has("hipcub", "HIP" + cuda) ? std::optional("HIP" + cuda) : std::nullopt;
+  // The driver's header defines cuMemAlloc as cuMemAlloc_v2, and CUresult as CUresult_enum.
+  const auto plain = firstMatch(cuda, R"(^((?:cu[A-Z]|CU)\w+?)_(?:v1|v2|enum)$)");
+  if (plain && cudaFacts().declares(*plain) && (isOfKind(cuda, "type") || isOfKind(*plain, "macro")))
+    return counterpart(*plain);
+  // An atomic operation that holds for the whole GPU holds for a block.
+  if (cuda.starts_with("atomic") && cuda.ends_with("_block")) return StringRef(cuda).rsplit('_').first.str();
   if (auto hip = byName(cuda)) return hip;
   if (auto hip = byWords(cuda)) return hip;
-  // The driver's header defines cuMemAlloc as cuMemAlloc_v2, and types such as CUresult as CUresult_enum.
-  if (const auto plain = firstMatch(cuda, R"(^((?:cu[A-Z]|CU)\w+?)_(?:v[123]|enum)$)");
-      plain && cudaFacts().declares(*plain) &&
-      (isOfKind(cuda, "type") || (cuda.ends_with("_v2") && isOfKind(*plain, "macro"))))
-    return counterpart(*plain);
   // HIP makes its vector types by pasting. Its comments and shims mention CUDA's own names.
   StringRef type = cuda;
   type.consume_front("make_");
@@ -137,7 +138,12 @@ std::optional<std::string> HipNames::byName(const std::string& cuda) const {
 
 std::optional<std::string> HipNames::byWords(const std::string& cuda) const {
   if (!startsWithAny(cuda, {"CU", "cuda"}) || isOfKind(cuda, "function")) return std::nullopt;
-  Strings candidates = byWords_.lookup(wordsOf(cuda));
+  const std::string words = wordsOf(cuda);
+  Strings candidates = byWords_.lookup(words);
+  for (const auto& [start, replacement] : knowledge("families")) {
+    if (candidates.empty() && words.starts_with(start.str()))
+      candidates = byWords_.lookup(replacement.value_or(std::string()) + words.substr(start.length()));
+  }
   llvm::erase_if(candidates, [&](const std::string& name) { return !suits(cuda, name); });
   if (candidates.empty()) return std::nullopt;
   // CUgraphExec is a handle, as hipGraphExec_t is. CUgraphExec_st is the structure behind it, as hipGraphExec is.

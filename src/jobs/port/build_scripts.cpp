@@ -2,6 +2,7 @@
 #include <re2/re2.h>
 
 #include "facts/embedded_toml.h"
+#include "jobs/port/cmake_scripts.h"
 #include "jobs/port/port.h"
 #include "support/files.h"
 
@@ -37,6 +38,21 @@ std::set<std::string> includeFolders(const PortSources& sources) {
 
 }  // namespace
 
+bool HipLibrary::isAmong(const std::set<std::string>& hipHeaders) const {
+  return !headers.empty() && llvm::any_of(hipHeaders, [&](StringRef header) { return header.starts_with(headers); });
+}
+
+ArrayRef<HipLibrary> hipLibraries() {
+  static const std::vector<HipLibrary> kLibraries = [] {
+    std::vector<HipLibrary> libraries;
+    for (const toml::table* row : tablesOf(buildKnowledge(), "libraries"))
+      libraries.push_back(
+          {textOf(*row, "headers"), textOf(*row, "package"), textOf(*row, "target"), textsOf(*row, "cuda")});
+    return libraries;
+  }();
+  return kLibraries;
+}
+
 std::string hipBuildScript(const PortSources& sources, const std::set<std::string>& hipHeaders, const Target& target) {
   static const RE2 kMain(R"(\bint\s+main\s*\()", RE2::Latin1);
   std::string device;
@@ -56,11 +72,10 @@ std::string hipBuildScript(const PortSources& sources, const std::set<std::strin
   }
   std::string packages = "find_package(hip REQUIRED)\n";
   std::string linked = "hip::host";
-  for (const toml::table* library : tablesOf(buildKnowledge(), "libraries")) {
-    const std::string folder = textOf(*library, "headers");
-    if (llvm::none_of(hipHeaders, [&](StringRef header) { return header.starts_with(folder); })) continue;
-    packages += fmt("find_package({0} REQUIRED)\n", textOf(*library, "package"));
-    linked += " " + textOf(*library, "target");
+  for (const HipLibrary& used : hipLibraries()) {
+    if (!used.isAmong(hipHeaders)) continue;
+    packages += fmt("find_package({0} REQUIRED)\n", used.package);
+    linked += " " + used.target;
   }
   const char* scope = library.empty() ? "INTERFACE" : "PUBLIC";
   std::string script = fmt(
@@ -81,7 +96,7 @@ Strings adviseOnBuildScripts(const PortSources& sources) {
     const std::string text = textOf(*entry, "text");
     const RE2 expression(fmt("({0})", textOf(*entry, "pattern")), RE2::Latin1);
     for (const std::string& path : llvm::make_first_range(sources.others)) {
-      if (!isBuildFile(path)) continue;
+      if (!isBuildFile(path) || isCmakeScript(path)) continue;
       const std::string script = llvm::expectedToOptional(readText(path)).value_or("");
       re2::StringPiece match;
       if (!RE2::PartialMatch(script, expression, &match)) continue;

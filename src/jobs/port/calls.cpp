@@ -26,7 +26,7 @@ class CallRepair {
       if (!isToolkitName(word) || file_.isSettled(index) || file_.ownerOf(index) != OwnNames::Owner::Toolkit ||
           isQualified(file_.file.outline, file_.inOutline(index)))
         continue;
-      if (index < deviceCodeEnd_ && word.starts_with("cuda") && hipNameFor(word))
+      if (index < deviceCodeEnd_ && word.starts_with("cuda") && file_.counterpartOf(word))
         refuse(index, fmt("HIP's device code cannot call `{0}`", word));
       if (const auto form = hipCallFor(word, file_.target.version)) repair(index, *form);
     }

@@ -163,7 +163,7 @@ class ConditionRepair {
 
   void translateMacro(size_t index) {
     const StringRef word = file_[index].text;
-    const auto hip = hipNameFor(word);
+    const auto hip = file_.counterpartOf(word);
     if (hip == word) return;
     if (file_.context.ownNames.isKept(file_.file, word)) return;
     if (hip && file_.sources.macros.contains(word)) return file_.replace(index, *hip);
@@ -184,7 +184,7 @@ class ConditionRepair {
     const auto header = HeaderName::parse(file_.tokensOf(written));
     if (!header || isBeside(*header, file_.file)) return;
     for (size_t part = written.first; part <= written.second; ++part) file_.settle(part);
-    const auto hip = hipHeaderFor(header->name);
+    const auto hip = hipHeaderFor(header->name, file_.target.version);
     if (hip && *hip != header->name) {
       file_.replace(file_[written.first].offset, file_[written.second].end, fmt("<{0}>", *hip));
     } else if (!hip && isNvidiaHeader(header->name)) {

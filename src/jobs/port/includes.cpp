@@ -1,4 +1,5 @@
 #include "facts/hip.h"
+#include "jobs/port/portable_forms.h"
 #include "jobs/port/toolkit_names.h"
 #include "jobs/port/translation.h"
 #include "support/files.h"
@@ -9,25 +10,32 @@ namespace {
 using Span = Translation::Span;
 
 constexpr const char* kRuntimeHeader = "hip/hip_runtime.h";
+constexpr const char* kGroupsHeader = "hip/hip_cooperative_groups.h";
 
 /// `written` names a header, in an #include or in a macro that one uses.
 void translateHeader(Translation& file, Span written, bool isInMacro) {
   const auto header = HeaderName::parse(file.tokensOf(written));
   if (!header || isBeside(*header, file.file)) return;
   const std::string& name = header->name;
-  const auto hip = hipHeaderFor(name);
+  if (const std::string support = supportHeaderInPlaceOf(name); !support.empty()) {
+    appendUnique(file.support, support);
+    file.headers[name] = kGroupsHeader;
+    return file.map(file[written.first].offset, file[written.second].end, fmt("<{0}>", kGroupsHeader));
+  }
+  const auto hip = hipHeaderFor(name, file.target.version);
   const bool hasNamesake = !file.sources.filesNamed(name, file.file).empty();
   if (!hip) {
-    if (isNvidiaHeader(name) && (header->angled || !hasNamesake))
-      file.report("no-hip-counterpart", written.first, Severity::Error,
-                  fmt("HIP {0} has nothing for <{1}>", file.target.version.str(), name));
+    if (isNvidiaHeader(name) && (header->angled || !hasNamesake)) file.reportMissing(written.first, name);
     return;
   }
   file.headers[name] = *hip;
   if (*hip == name) return;
   // CUDA's math libraries bring in the half types, and code counts on it.
-  const bool bringsHalf = !isInMacro && startsWithAny(*hip, {"hipblas", "hipsparse"});
-  const std::string before = bringsHalf ? fmt("<hip/hip_fp16.h>{0}#include ", newlineOf(file.text)) : "";
+  const bool bringsHalf = !isInMacro && startsWithAny(*hip, {"hipblas", "hipsparse", "rccl"});
+  const StringRef newline = newlineOf(file.text);
+  const std::string setting = hip->starts_with("hipblas") ? hipblasSetting(file.target.version) : "";
+  const std::string before =
+      bringsHalf ? fmt("<hip/hip_fp16.h>{0}{1}{2}#include ", newline, setting, setting.empty() ? "" : newline) : "";
   file.map(file[written.first].offset, file[written.second].end, fmt("{0}<{1}>", before, *hip));
   if (hasNamesake)
     file.report("cuda-name-in-hip-build", written.first, Severity::Warning,
@@ -53,6 +61,11 @@ void checkComputedInclude(Translation& file, Span written) {
 }
 
 }  // namespace
+
+std::string hipblasSetting(Version release) {
+  if (release.major >= 7) return "";
+  return release.major == 6 ? "#define HIPBLAS_V2 1" : "#define ROCM_MATHLIBS_API_USE_HIP_COMPLEX 1";
+}
 
 void translateIncludes(Translation& file) {
   bool hasRuntimeFirst = file[2].is("<") && file[3].is("hip") && file[5].is("hip_runtime");

@@ -1,6 +1,7 @@
 #include <re2/re2.h>
 
 #include "facts/hip.h"
+#include "jobs/port/portable_forms.h"
 #include "jobs/port/toolkit_names.h"
 #include "jobs/port/translation.h"
 
@@ -29,7 +30,7 @@ class Renamer {
   void translate(size_t index) {
     const StringRef word = file_[index].text;
     const StringRef before = file_[index - 1].text;
-    if (isOneOf(word, {"asm", "__asm__", "__asm"})) return checkAssembly(index);
+
     if (word == "cub" && (file_[index + 1].is("::") || before == "namespace" || file_[index - 3].is("namespace")))
       return file_.rename(index, "hipcub");
     if (before == "define" && startsWithAny(word, {"CUDA_", "__CUDA_", "CUB_"})) checkSetting(index);
@@ -45,16 +46,21 @@ class Renamer {
     const Owner owner = file_.ownerOf(index);
     if (owner == Owner::Project || (owner == Owner::Doubtful && isCallingConvention(word))) return;
     if (owner == Owner::Doubtful) return doubt(index, "may be the project's or the toolkit's here");
-    const auto hip = hipNameFor(word);
+    const auto hip = file_.counterpartOf(word);
     if (owner == Owner::Both) {
       if (hip && *hip != word) file_.rename(index, *hip);
       return;
     }
     if (isQualified(file_.file.outline, file_.inOutline(index))) return checkUndeclaredMember(index);
-    if (isWarpFunction(word)) return;
+
     const bool isUndefined = file_[index - 1].is("undef");
     if (!hip && isCallingConvention(word)) return isUndefined ? void() : file_.rename(index, "");
     if (!hip) return isUndefined || dropsCase(index) ? void() : file_.reportMissing(index, word);
+    if (const ReleaseSet having = hipReleasesWithNameFor(word); !isSureOnHip(having, file_.target.version))
+      file_.report("no-hip-counterpart", index, Severity::Warning,
+                   fmt("`{0}` is in {1}, and the headers of HIP {2} have not been read", *hip, describeRocm(having),
+                       file_.target.version.str()),
+                   "see that your release has it");
     if (*hip == word) return;
     file_.rename(index, *hip);
     if (isVersionMacro(word))
@@ -111,11 +117,6 @@ class Renamer {
                  "name HIP's symbol or library");
   }
 
-  /// Those are another step's, whatever the release.
-  static bool isWarpFunction(StringRef word) {
-    return isOneOf(word, {"__syncwarp", "__activemask"}) || hasFormWithoutMask(word);
-  }
-
   /// `case NAME: return ...;` for a status or value that HIP never gives can be left out.
   bool dropsCase(size_t index) {
     size_t last = index + 2;
@@ -144,7 +145,7 @@ class Renamer {
     const bool isNested =
         file_[index - 3].is("::") && file_[index - 4].isIdentifier() && !file_[index - 4].is("return");
     if (!isNested && isOneOf(owner, {"cub", "thrust", "cooperative_groups", "cuda"}) && cudaFacts().declares(name) &&
-        !hipNameFor(name))
+        !file_.counterpartOf(name) && !portableNameFor(name))
       file_.reportMissing(index, name);
   }
 
@@ -153,16 +154,8 @@ class Renamer {
     // A fragment may be included inside a function.
     if (!languageOf(file_.file.path) && !isHeaderFile(file_.file.path)) return;
     const std::string header = fmt("thrust/{0}.h", name);
-    if (hipHeaderFor(header) && !file_.file.thrustHeaders.contains(header))
+    if (hipHeaderFor(header, file_.target.version) && !file_.file.thrustHeaders.contains(header))
       appendUnique(file_.prelude, fmt("#include <{0}>", header));
-  }
-
-  void checkAssembly(size_t index) {
-    std::string text;
-    for (size_t next = index + 1; next < index + 4 || file_[next].kind == Token::Kind::Literal; ++next)
-      text += file_[next].kind == Token::Kind::Literal ? file_[next].text : "";
-    if (looksLikePtx(text))
-      file_.report("inline-ptx-on-hip", index, Severity::Error, "inline PTX does not compile for AMD GPUs");
   }
 
   Translation& file_;

@@ -103,8 +103,8 @@ class PastePlanner {
     }
   }
 
-  static std::optional<std::string> counterpartOf(StringRef name) {
-    const auto hip = hipNameFor(name);
+  std::optional<std::string> counterpartOf(StringRef name) const {
+    const auto hip = hipNameFor(name, sources_.hip);
     return hip ? std::optional(hip->str()) : std::nullopt;
   }
 
@@ -128,7 +128,7 @@ class PastePlanner {
     if (!isToolkitName(word)) return pastedPrefixAt(piece.file->outline, index).value_or(word.str());
     const OwnNames::Owner owner = ownNames_.ownerAt(*piece.file, index);
     const bool isKept = owner == OwnNames::Owner::Project || owner == OwnNames::Owner::Doubtful;
-    return (isKept ? word : hipNameFor(word).value_or(word)).str();
+    return (isKept ? word : hipNameFor(word, sources_.hip).value_or(word)).str();
   }
 
   /// The first piece takes the difference, if the name's ending stays.

@@ -5,20 +5,33 @@
 
 #include "facts/family.h"
 #include "facts/targets.h"
+#include "jobs/port/cmake_scripts.h"
 #include "jobs/port/output_folder.h"
+#include "jobs/port/portable_forms.h"
 #include "jobs/port/translation.h"
 #include "support/files.h"
+#include "toolchains/discover.h"
 
 namespace cuvet {
 namespace {
 
+/// The machine's own ROCm, or else the newest whose headers cuvet can fetch.
+Version defaultRelease() {
+  std::set<Version> installed;
+  for (const Toolchain& rocm : discoverToolchains(ToolchainKind::Hip, {})) {
+    if (!rocm.managed && rocm.version >= hipFacts().releases().front()) installed.insert(rocm.version);
+  }
+  return installed.empty() ? hipFacts().releases().back() : *installed.rbegin();
+}
+
 Expected<Target> hipTarget(const Strings& patterns) {
-  const Version known = hipFacts().releases().back();
-  auto targets = expandTargets(patterns.empty() ? Strings{"hip@" + known.str()} : patterns);
+  const std::vector<Version>& known = hipFacts().releases();
+  auto targets = expandTargets(patterns.empty() ? Strings{"hip@" + defaultRelease().str()} : patterns);
   if (!targets) return targets.takeError();
   if (targets->size() != 1 || targets->front().compiler != Compiler::Hip)
-    return failure("port takes one HIP target, such as hip@{0}+gfx@90a", known.str());
-  if (targets->front().version < known) return failure("the oldest HIP whose names cuvet knows is {0}", known.str());
+    return failure("port takes one HIP target, such as hip@{0}+gfx@90a", known.back().str());
+  if (targets->front().version < known.front())
+    return failure("the oldest HIP whose names cuvet knows is {0}", known.front().str());
   return targets->front();
 }
 
@@ -27,6 +40,8 @@ std::string resolvedFolder(const std::string& path) {
   if (llvm::sys::fs::exists(path)) return realPath(path);
   return joinPath(resolvedFolder(parentPath(path)), llvm::sys::path::filename(path));
 }
+
+bool isFragment(const PortFile* file) { return !languageOf(file->path) && !isHeaderFile(file->path); }
 
 class Porter {
  public:
@@ -43,9 +58,14 @@ class Porter {
       if (Error error = output_.openRecord()) return error;
     }
     PortContext context(sources_, target_, request_.compatHeader);
-    for (const PortFile& file : sources_.files) {
-      if (Error error = translate(file, context)) return error;
+    // A fragment's readers come after it, since they include what it needs.
+    std::vector<const PortFile*> files(llvm::make_pointer_range(sources_.files).begin(),
+                                       llvm::make_pointer_range(sources_.files).end());
+    std::ranges::stable_partition(files, isFragment);
+    for (const PortFile* file : files) {
+      if (Error error = translate(*file, context)) return error;
     }
+    llvm::sort(results_.files);
     if (Error error = request_.compatHeader ? putHeader() : putRest()) return error;
     auto written = output_.write();
     if (!written) return written.takeError();
@@ -60,9 +80,17 @@ class Porter {
  private:
   Error translate(const PortFile& file, PortContext& context) {
     Translation translation(file, context);
-    for (const auto step : {translateIncludes, translateConditions, translateWarpCode, translateCalls,
-                            translateVariables, translatePastedNames, translateNames, translateOperators})
+    for (const auto step :
+         {translateIncludes, translateConditions, translateAssembly, translateWarpCode, translateCalls,
+          translateVariables, translatePastedNames, translateNames, translateOperators})
       step(translation);
+    for (const auto& [fragment, header] : fragmentsNeeds_) {
+      if (file.reads(*fragment)) appendUnique(translation.support, header);
+    }
+    for (const std::string& header : translation.support) {
+      appendUnique(support_, header);
+      if (isFragment(&file)) fragmentsNeeds_.emplace_back(&file, header);
+    }
     std::string bytes = translation.finish();
     results_.files.push_back(file.path);
     llvm::append_range(results_.findings, translation.findings);
@@ -70,8 +98,8 @@ class Porter {
     porting_.translated += translation.translated;
     names_.merge(translation.names);
     headers_.merge(translation.headers);
-    usesLanes_ |= translation.usesLanes;
-    if (translation.usesLanes || translation.readsWarpSize) warpCode_.push_back(file.path);
+
+    if (translation.usesLanes) warpCode_.push_back(file.path);
     if (translation.readsCapability) readingCapability_.push_back(file.path);
     if (translation.hasMarkedRegion) marked_.push_back(file.path);
     if (translation.hasConditionalEdit) porting_.conditionallyEdited.push_back(file.path);
@@ -86,25 +114,43 @@ class Porter {
         fmt("include {0} first in each source, in place of the toolkit's headers; the sources were not changed",
             kCompatHeaderName));
     porting_.notShown.push_back(fmt("that each source includes {0} first", kCompatHeaderName));
-    return output_.put(kCompatHeaderName, compatibilityHeader(names_, headers_, usesLanes_, target_),
+    return output_.put(kCompatHeaderName, compatibilityHeader(names_, headers_, support_, target_),
                        isCompatibilityHeader);
   }
 
   Error putRest() {
+    const auto used = llvm::make_second_range(headers_);
+    const std::set<std::string> hipHeaders(used.begin(), used.end());
+    const CmakeTranslation cmake = translateCmake(sources_, hipHeaders, target_);
+    llvm::append_range(results_.findings, cmake.findings);
+    llvm::append_range(results_.unanalyzed, cmake.unreadable);
+    if (cmake.needsModule) support_.emplace_back(kCmakeModule);
     bool hasScript = false;
     for (const auto& [path, name] : sources_.others) {
       if (name == OutputFolder::kRecordName) continue;
       hasScript |= name == "CMakeLists.txt";
-      auto bytes = readBytes(path);
+      auto bytes = cmake.scripts.contains(name) ? cmake.scripts.at(name) : readBytes(path);
       if (!bytes) return bytes.takeError();
       if (Error error = output_.put(name, std::move(*bytes))) return error;
     }
+    if (Error error = putSupport()) return error;
     const Strings advice = adviseOnBuildScripts(sources_);
     llvm::append_range(results_.remarks, advice);
-    if (hasScript || !advice.empty()) porting_.notShown.emplace_back("that the build scripts work; they were copied");
-    if (hasScript) return Error::success();
-    const auto used = llvm::make_second_range(headers_);
-    return output_.put("CMakeLists.txt", hipBuildScript(sources_, {used.begin(), used.end()}, target_));
+    if (cmake.needsModule) porting_.notShown.emplace_back("that the translated CMake scripts configure");
+    if (!advice.empty() || (hasScript && !cmake.needsModule))
+      porting_.notShown.emplace_back("that the build scripts work; they were copied");
+    return hasScript ? Error::success() : output_.put("CMakeLists.txt", hipBuildScript(sources_, hipHeaders, target_));
+  }
+
+  Error putSupport() {
+    for (const std::string& file : support_) {
+      const std::string name = supportPathFrom("", file);
+      const bool isTaken = llvm::any_of(sources_.files, [&](const PortFile& own) { return own.name == name; }) ||
+                           llvm::is_contained(llvm::make_second_range(sources_.others), name);
+      if (isTaken) return failure("the input has a {0}, which port needs to write; was it ported already?", name);
+      if (Error error = output_.put(name, supportText(file))) return error;
+    }
+    return Error::success();
   }
 
   void doubt(const Strings& files, const char* pattern) {
@@ -133,7 +179,8 @@ class Porter {
   OutputFolder output_;
   std::map<std::string, std::string> names_;
   std::map<std::string, std::string> headers_;
-  bool usesLanes_ = false;
+  Strings support_;
+  std::vector<std::pair<const PortFile*, std::string>> fragmentsNeeds_;
   Strings warpCode_;
   Strings readingCapability_;
   Strings marked_;
@@ -154,6 +201,7 @@ Expected<Porting> portToHip(const PortRequest& request) {
   if (isFile(folder)) return failure("{0} is a file; -o takes a folder", displayPath(folder));
   Porting porting{{.targets = {*target}}};
   PortSources& sources = *porting.sources;
+  sources.hip = target->version;
   const std::string excluded = request.compatHeader ? joinPath(folder, kCompatHeaderName) : folder;
   if (Error error = gatherSources(request.selection, excluded, sources)) return error;
   if (sources.root == folder && !request.compatHeader)

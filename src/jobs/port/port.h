@@ -37,13 +37,25 @@ Expected<Porting> portToHip(const PortRequest& request);
 /// "a.cu", or "a.cu and 2 other files".
 std::string describeFiles(const Strings& paths);
 
+/// One of ROCm's libraries, as knowledge/hip-builds.toml describes it.
+struct HipLibrary {
+  std::string headers;
+  std::string package;
+  std::string target;
+  Strings cudaNames;
+
+  bool isAmong(const std::set<std::string>& hipHeaders) const;
+};
+
+ArrayRef<HipLibrary> hipLibraries();
+
 /// A CMakeLists.txt that builds the translated sources.
 std::string hipBuildScript(const PortSources& sources, const std::set<std::string>& hipHeaders, const Target& target);
-/// What to change in the project's own build scripts, a line each.
+/// What to change in the project's build scripts other than CMake's, a line each.
 Strings adviseOnBuildScripts(const PortSources& sources);
 /// A header that gives CUDA's names their HIP meanings.
 std::string compatibilityHeader(const std::map<std::string, std::string>& names,
-                                const std::map<std::string, std::string>& headers, bool usesLanes,
+                                const std::map<std::string, std::string>& headers, const Strings& support,
                                 const Target& target);
 /// Whether `text` is such a header, with no line that a person added or changed.
 bool isCompatibilityHeader(StringRef text);

@@ -66,6 +66,8 @@ bool mayHoldIn(const MacroDefinition& definition, const PortFile& file);
 /// What is to be ported, and what can be told of it before any one file is translated.
 struct PortSources {
   std::string root;
+  /// The release to port to.
+  Version hip;
   std::deque<PortFile> files;
   /// Files that are not source, to be copied: pairs of path and name.
   std::vector<std::pair<std::string, std::string>> others;

@@ -2,7 +2,9 @@
 
 #include <re2/re2.h>
 
+#include "facts/hip.h"
 #include "facts/knowledge.h"
+#include "jobs/port/portable_forms.h"
 #include "source/launches.h"
 #include "support/files.h"
 
@@ -156,11 +158,34 @@ void Translation::report(StringRef rule, size_t index, Severity severity, std::s
 }
 
 void Translation::reportMissing(size_t index, StringRef name) {
-  report("no-hip-counterpart", index, Severity::Error,
-         fmt("HIP {0} has nothing for `{1}`", target.version.str(), name));
+  const Version newest = hipFacts().releases().back();
+  const Version release = std::min(target.version.release(), newest);
+  const Severity severity = target.version.release() > newest ? Severity::Warning : Severity::Error;
+  const ReleaseSet having = hipReleasesWithNameFor(name);
+  const std::string others = having.empty() ? "" : "; it is in " + describeRocm(having);
+  const std::string spelling = isHeaderFile(name) ? fmt("<{0}>", name) : fmt("`{0}`", name);
+  report("no-hip-counterpart", index, severity, fmt("HIP {0} has nothing for {1}{2}", release.str(), spelling, others));
+}
+
+std::optional<StringRef> Translation::counterpartOf(StringRef name) const { return hipNameFor(name, target.version); }
+
+void Translation::needSupportFor(StringRef code) {
+  for (const std::string& header : supportHeadersFor(code)) appendUnique(support, header);
+}
+
+void Translation::noteLanes(size_t index) {
+  if (std::exchange(usesLanes, true) || warpSizeOn(target.gfx) == 32) return;
+  report("hip-lane-mask", index, Severity::Warning,
+         fmt("the warp code of this file now takes each half of {0}'s 64 lanes for a warp of 32", target.gfx),
+         "see that no warp waits in a loop for its neighbour, since the two halves run in step");
 }
 
 void Translation::addPrelude() {
+  // A fragment may be included inside a function, so its readers include what it needs.
+  if (languageOf(file.path) || isHeaderFile(file.path)) {
+    for (const std::string& header : support)
+      prelude.push_back(fmt("#include \"{0}\"", supportPathFrom(file.name, header)));
+  }
   if (prelude.empty() || tokens.empty()) return;
   std::string lines = llvm::join(prelude, "\n") + "\n";
   RE2::GlobalReplace(&lines, "\n", newlineOf(text).str());

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "jobs/port/lane_masks.h"
 #include "jobs/port/own_names.h"
 #include "jobs/port/pasted_names.h"
 #include "source/edits.h"
 
 namespace cuvet {
+
+bool hasWarpCode(const PortSources& sources);
 
 /// What the translations of all files share.
 struct PortContext {
@@ -15,7 +16,10 @@ struct PortContext {
         keepsSources(keepsSources),
         ownNames(sources),
         pastedNames(sources, ownNames),
-        masks(sources) {}
+        hasWarpCode(cuvet::hasWarpCode(sources)) {}
+
+  /// Whether `warpSize` may be a name of the project's in this file.
+  bool declaresWarpSize(const PortFile& file);
 
   const PortSources& sources;
   const Target& target;
@@ -23,7 +27,11 @@ struct PortContext {
   bool keepsSources;
   OwnNames ownNames;
   PastedNames pastedNames;
-  LaneMasks masks;
+  /// Without any, `warpSize` may as well be that of the GPU.
+  bool hasWarpCode;
+
+ private:
+  std::map<const PortFile*, bool> warpSizeDeclarers_;
 };
 
 /// One file on its way to HIP: its tokens, and the edits and findings so far. The steps of a port each work on it.
@@ -53,11 +61,13 @@ class Translation {
   bool usesLanes = false;
   /// Whether it asks the GPU for a number that means something else on AMD.
   bool readsCapability = false;
-  bool readsWarpSize = false;
+
   bool hasMarkedRegion = false;
   bool hasConditionalEdit = false;
   /// Lines to put at the top.
   Strings prelude;
+  /// The headers of port's own that it needs.
+  Strings support;
 
   /// Beyond either end there are empty tokens.
   const Token& operator[](size_t index) const;
@@ -90,6 +100,11 @@ class Translation {
   /// With no `help`, it has the rule's.
   void report(StringRef rule, size_t index, Severity severity, std::string message, StringRef help = "");
   void reportMissing(size_t index, StringRef name);
+  /// HIP's name in the target's release.
+  std::optional<StringRef> counterpartOf(StringRef name) const;
+  void needSupportFor(StringRef code);
+  /// Marks the file as one with warp code, and says once what became of it.
+  void noteLanes(size_t index);
   /// The bytes of the translated file.
   std::string finish();
 
@@ -109,17 +124,18 @@ class Translation {
   std::set<std::pair<unsigned, std::string>> reported_;
 };
 
+/// The directive by which an older hipBLAS takes HIP's complex numbers and data types, as cuBLAS takes CUDA's.
+std::string hipblasSetting(Version release);
+
 // The steps, in the order that they run.
 void translateIncludes(Translation& file);
 void translateConditions(Translation& file);
+void translateAssembly(Translation& file);
 void translateWarpCode(Translation& file);
 void translateCalls(Translation& file);
 void translateVariables(Translation& file);
 void translatePastedNames(Translation& file);
 void translateNames(Translation& file);
 void translateOperators(Translation& file);
-
-/// What stands in for `__syncwarp` on a ROCm that lacks it.
-extern const char* const kSyncWarpShim;
 
 }  // namespace cuvet

@@ -39,8 +39,6 @@ class VariableRepair {
     const bool isMajor = word == "major" && isOneOf(file_[index - 1].text, {".", "->"});
     file_.readsCapability |= isMajor || isOneOf(word, {"cudaDevAttrComputeCapabilityMajor", "cuDeviceComputeCapability",
                                                        "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR"});
-    file_.readsWarpSize |= isOneOf(word, {"warpSize", "cudaDevAttrWarpSize", "coalesced_threads"}) ||
-                           (word.starts_with("Warp") && file_[index - 2].is("cub"));
   }
 
   bool noteDeclaration(size_t name) {
@@ -58,14 +56,14 @@ class VariableRepair {
     const StringRef member = file_[index].text;
     if (usesGroups_ && file_[index + 1].is("(") && !file_[index + 2].is(")")) {
       const std::string method = "cooperative_groups::coalesced_group::" + member.str();
-      if (cudaFacts().declares(method) && !hipNameFor(method)) file_.reportMissing(index, member);
+      if (cudaFacts().declares(method) && !file_.counterpartOf(method)) file_.reportMissing(index, member);
       if (member.starts_with("shfl")) checkShuffle(index);
     }
     const StringRef type = variables_.lookup(file_[index - 2].text).type;
     const std::string name = fmt("{0}::{1}", type, member);
     if (type.empty() || !cudaFacts().declares(name) || !knowsHipMembersOf(type)) return;
     if (file_.context.ownNames.isKept(file_.file, type)) return;
-    if (const auto hip = hipNameFor(name)) return file_.replace(index, *hip);
+    if (const auto hip = file_.counterpartOf(name)) return file_.replace(index, *hip);
     file_.reportMissing(index, name);
   }
 

@@ -1,146 +1,183 @@
 #include "facts/hip.h"
+#include "jobs/port/portable_forms.h"
 #include "jobs/port/translation.h"
 
 namespace cuvet {
-
-const char* const kSyncWarpShim = R"(#if defined(__HIP_PLATFORM_AMD__) && !defined(__syncwarp)
-#define __syncwarp(...) (__builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "wavefront"), __builtin_amdgcn_wave_barrier())
-#endif)";
-
 namespace {
 
 using Span = Translation::Span;
 
-/// Only a flag is sure to come before HIP's headers.
-bool isOptedIn(const PortSources& sources) {
-  const auto isFlag = [](const MacroDefinition& definition) { return definition.file == nullptr; };
-  return llvm::any_of(sources.macros.lookup(kLaneMaskOptIn), isFlag);
-}
+// A warp keeps its 32 lanes: see port-support/warp32.h. So masks, and code that computes with 32, stay as they are.
 
 class WarpRepair {
  public:
-  explicit WarpRepair(Translation& file)
-      : file_(file),
-        hasSyncForms_(hipHasLaneMasks(file.target.version, isOptedIn(file.sources))),
-        hasWarpHelpers_(hipHasLaneMasks(file.target.version, /*optsIn=*/false)),
-        hasWideWarps_(warpSizeOn(file.target.gfx) > 32) {}
+  explicit WarpRepair(Translation& file) : file_(file) {}
 
   void run() {
     for (size_t index = 0; index < file_.tokens.size(); ++index) {
       const StringRef word = file_[index].text;
-      if (!word.starts_with("__") || !file_[index + 1].is("(") || !isBuiltIn(index)) continue;
-      file_.usesLanes |= isWarpExchange(word) || isOneOf(word, {"__syncwarp", "__activemask"});
-      if (isOneOf(word, {"__ballot", "__ballot_sync", "__activemask"})) widenResult(index);
-      if (isOneOf(word, {"__popc", "__ffs"}) && isWide(index + 2) && file_.argumentsAt(index + 1).size() == 1)
-        file_.replace(index, word.str() + "ll");
-      if (word == "__syncwarp" && !hasWarpHelpers_) appendUnique(file_.prelude, kSyncWarpShim);
-      if (word == "__activemask" && !hasWarpHelpers_)
-        file_.map(file_[index].offset, file_[index + 1].end, "__ballot(1");
-      if (hasFormWithoutMask(word)) translateSyncCall(index);
+      if (!file_[index].isIdentifier() || file_.isSettled(index)) continue;
+      if (word.starts_with("__") && file_[index + 1].is("(") && isBuiltIn(index)) translateCall(index);
+      if (file_[index - 1].is("::") && file_[index - 2].is("cub")) translateCub(index);
+      if (word == "CUB_PTX_WARP_THREADS") write(index, "warp32::size");
+      if (!file_.context.hasWarpCode) continue;
+      if (word == "warpSize") translateWarpSize(index);
+      checkOtherWidth(index);
     }
-    for (size_t index = 0; index < file_.tokens.size() && hasWideWarps_; ++index) checkWarpOf32(index);
   }
 
  private:
   /// The project's stand-ins for these serve older releases or the CPU, so a doubtful call means the toolkit's.
   bool isBuiltIn(size_t index) const {
-    if (file_.isSettled(index) || isQualified(file_.file.outline, file_.inOutline(index))) return false;
+    if (isQualified(file_.file.outline, file_.inOutline(index))) return false;
     const OwnNames::Owner owner = file_.ownerOf(index);
     return owner == OwnNames::Owner::Toolkit || owner == OwnNames::Owner::Doubtful;
   }
 
-  /// Whether the token names a function or a variable that now gives 64 lanes.
-  bool isWide(size_t index) const {
-    if (isOneOf(file_[index].text, {"__ballot", "__ballot_sync", "__activemask"})) return true;
-    const auto found = wideUntil_.find(file_[index].text);
-    return found != wideUntil_.end() && file_.inOutline(index) <= found->second;
+  void write(size_t index, StringRef code) {
+    file_.replace(index, code);
+    file_.needSupportFor(code);
   }
 
-  /// Whether the mask is such a variable or call, and no more.
-  bool isWideValue(Span mask) const {
-    return isWide(mask.first) &&
-           (mask.first == mask.second || closingBracket(file_.tokens, mask.first + 1) == mask.second);
+  /// Whether commas alone tell the call's arguments apart.
+  bool hasPlainArguments(ArrayRef<Span> arguments) const {
+    return !arguments.empty() &&
+           llvm::none_of(file_.tokensOf({arguments.front().first, arguments.back().second}),
+                         [](const Token& token) { return isOneOf(token.text, {"<", "#", "__VA_ARGS__"}); });
   }
 
-  void translateSyncCall(size_t index) {
+  bool isEveryLane(Span mask) const {
+    std::string text;
+    for (const Token& token : file_.tokensOf(mask)) text += token.text.lower();
+    return isOneOf(StringRef(text).rtrim("ul"), {"0xffffffff", "~0", "-1"});
+  }
+
+  void translateCall(size_t index) {
     const StringRef name = file_[index].text;
     const std::vector<Span> arguments = file_.argumentsAt(index + 1);
-    if (arguments.size() < 2) return keepSyncCall(index, "its arguments here come from a macro");
-    const Span mask = arguments.front();
-    const bool isFull = file_.context.masks.isFull(file_.file, file_.tokensOf(mask));
-    if (hasSyncForms_) {
-      if (isFull) {
-        file_.replace(file_[mask.first].offset, file_[mask.second].end, "0xffffffffffffffffULL");
-      } else if (!isWideValue(mask)) {
-        file_.report("hip-lane-mask", index, Severity::Error, fmt("HIP's `{0}` needs a 64-bit lane mask", name));
-      }
-      return;
+    const bool isShuffle = name.starts_with("__shfl");
+    const auto portable = portableNameFor(name);
+    if (isShuffle || (portable && portable->starts_with("warp32::"))) file_.noteLanes(index);
+    if (isShuffle && !portable) return giveWidth(index, arguments);
+    if (isShuffle && !file_.context.keepsSources && hasPlainArguments(arguments) && arguments.size() >= 3 &&
+        isEveryLane(arguments.front())) {
+      file_.map(file_[index].offset, file_[arguments[1].first].offset, name.drop_back(5).str() + "(");
+      return giveWidth(index, ArrayRef(arguments).drop_front());
     }
-    // A wavefront runs in step, so a shuffle needs no mask. A vote's mask also says who is counted.
-    const bool isKnown = isFull || (file_[mask.first].is("__activemask") && isWideValue(mask));
-    if (!isKnown && llvm::any_of(file_.tokensOf(mask), mayHaveEffect))
-      return keepSyncCall(index, "its mask here is too involved to drop");
-    if (file_[arguments[1].first].is("#")) return keepSyncCall(index, "an #if divides its arguments here");
-    file_.map(file_[index].offset, file_[arguments[1].first].offset, name.drop_back(5).str() + "(");
-    if (!isKnown && !name.starts_with("__shfl"))
-      file_.report("hip-lane-mask", index, Severity::Warning,
-                   fmt("the mask of `{0}` was dropped, so every active lane now votes", name),
-                   "see that the lanes outside the mask do not reach this, or add the mask to the predicate");
+    if (!portable) return;
+    file_.rename(index, *portable);
+    file_.needSupportFor(*portable);
   }
 
-  static bool mayHaveEffect(const Token& token) {
-    const bool assigns = token.text.ends_with("=") && !isOneOf(token.text, {"==", "!=", "<=", ">="});
-    return assigns || isOneOf(token.text, {"(", "++", "--", "#"});
+  /// Without a width, HIP's shuffles take the whole wavefront.
+  void giveWidth(size_t call, ArrayRef<Span> arguments) {
+    if (!hasPlainArguments(arguments) || arguments.size() < 2)
+      return warn(call, "this shuffle was not given a width", "make its last argument 32");
+    if (arguments.size() == 2) file_.insert(file_[arguments.back().second].end, ", 32");
   }
 
-  void keepSyncCall(size_t index, StringRef reason) {
-    if (hasSyncForms_) return;
-    file_.report("hip-sync-builtins", index, Severity::Error,
-                 fmt("HIP has `{0}` from ROCm 7.0, and {1}", file_[index].text, reason));
-  }
-
-  /// `unsigned lanes = __ballot(...)` would lose the upper half.
-  void widenResult(size_t index) {
-    const size_t close = closingBracket(file_.tokens, index + 1);
-    const bool isCounted = isOneOf(file_[index - 2].text, {"__popc", "__ffs"}) && file_[index - 1].is("(");
-    if (isCounted && file_[close + 1].is(")")) return;
-    const size_t last = index - 3;
-    const size_t first = file_[last - 1].is("unsigned") ? last - 1 : last;
-    const bool declares = file_[index - 1].is("=") &&
-                          isOneOf(file_[last].text, {"unsigned", "int", "uint32_t", "uint", "auto"}) &&
-                          !isOneOf(file_[first - 1].text, {"::", "long", "short", "signed"});
-    if (declares) wideUntil_[file_[index - 2].text] = file_.scopeOf(index).last;
-    if (declares && !file_[last].is("auto")) file_.replace(file_[first].offset, file_[last].end, "unsigned long long");
-    const bool isWholeMask = file_[index - 2].text.ends_with("_sync") && file_[close + 1].is(",");
-    if ((hasWideWarps_ || declares) && !isWholeMask)
-      file_.report("hip-lane-mask", index, Severity::Warning,
-                   "this gives 64 bits on AMD; see that all which uses it does too");
-  }
-
-  void checkWarpOf32(size_t index) {
+  void translateCub(size_t index) {
     const StringRef word = file_[index].text;
+    static const std::map<StringRef, StringRef> kLaneFunctions = {{"LaneId", "warp32::lane"},
+                                                                  {"WarpId", "warp32::index"},
+                                                                  {"LaneMaskLt", "warp32::lanemask_lt"},
+                                                                  {"LaneMaskLe", "warp32::lanemask_le"},
+                                                                  {"LaneMaskGt", "warp32::lanemask_gt"},
+                                                                  {"LaneMaskGe", "warp32::lanemask_ge"}};
+    if (const auto function = kLaneFunctions.find(word); function != kLaneFunctions.end()) {
+      file_.replace(file_[index - 2].offset, file_[index].end, function->second);
+      file_.needSupportFor(function->second);
+      return file_.noteLanes(index);
+    }
+    if (!word.starts_with("Warp") || !file_[index + 1].is("<")) return;
+    file_.noteLanes(index);
+    size_t end = index + 2;
+    while (file_[end].isIdentifier() || file_[end].is("::")) ++end;
+    const bool takesWidthSecond = isOneOf(word, {"WarpReduce", "WarpScan"});
+    if (takesWidthSecond && file_[end].text.starts_with(">")) return file_.insert(file_[end].offset, ", 32");
+    if (!takesWidthSecond || !file_[end].is(","))
+      warn(index, fmt("hipCUB's `{0}` takes the whole wavefront unless it is given a width", word),
+           "give it 32 threads");
+  }
+
+  void translateWarpSize(size_t index) {
     const StringRef before = file_[index - 1].text;
-    const bool isConstant = word == "32" && namesWarpSize(file_[index - (before == "=" ? 2 : 1)].text);
-    const bool isArithmetic = (word == "32" && isOneOf(before, {"%", "/"})) ||
-                              (isOneOf(word.lower(), {"31", "0x1f"}) && before == "&") ||
-                              (word == "5" && before == ">>");
-    const bool startsHalving = word == "16" && before == "=" && file_[index + 1].is(";") && file_[index - 4].is("(") &&
-                               file_[index - 5].is("for");
-    if (isConstant || (file_.usesLanes && (isArithmetic || startsHalving)))
-      file_.report("warp-size-assumed", index, Severity::Warning,
-                   "this takes a warp to be 32 lanes, and AMD's data-centre GPUs have 64");
+    if (!isOneOf(before, {".", "->"})) {
+      if (before == "::" && canEndType(file_[index - 2])) return;
+      if (before == "::" || file_.context.declaresWarpSize(file_.file))
+        return warn(index, "`warpSize` may be the project's here, and was left as it is",
+                    "if it is the built-in one, write 32");
+      return write(index, "warp32::size");
+    }
+    const bool isPlainRead = file_[index - 2].isIdentifier() &&
+                             !isOneOf(file_[index - 3].text, {".", "->", "::", "&"}) && !file_[index + 1].is("=");
+    if (isPlainRead && isProperties(index - 2)) return file_.replace(file_[index - 2].offset, file_[index].end, "32");
+    warnOfHardwareWidth(index);
+  }
+
+  /// Whether the nearest declaration of the name before it is that of a `cudaDeviceProp`.
+  bool isProperties(size_t use) const {
+    for (size_t index = use - 1; index > 0 && index < use; --index) {
+      const Token& type = file_[index - (isOneOf(file_[index - 1].text, {"*", "&"}) ? 2 : 1)];
+      if (file_[index].is(file_[use].text) && canEndType(type)) return type.is("cudaDeviceProp");
+    }
+    return false;
+  }
+
+  void checkOtherWidth(size_t index) {
+    const StringRef word = file_[index].text;
+    if (isOneOf(word, {"cudaDevAttrWarpSize", "CU_DEVICE_ATTRIBUTE_WARP_SIZE"}) ||
+        word.starts_with("__AMDGCN_WAVEFRONT_SIZE"))
+      warnOfHardwareWidth(index);
+    if (namesWarpSize(word) && file_[index + (file_[index + 1].is("=") ? 2 : 1)].is("64"))
+      warn(index, "this takes a warp to be 64 lanes, and the ported warp functions work on 32",
+           "make it 32, or mark the code `port-off`");
+    if (word == "coalesced_threads")
+      warn(index, "this group can have 64 threads on AMD's data-centre GPUs",
+           "see that nothing takes it to have at most 32");
+  }
+
+  void warnOfHardwareWidth(size_t index) {
+    warn(index, "this gives 64 on AMD's data-centre GPUs, and the ported warp functions work on 32 lanes",
+         "write 32 if the kernels depend on it");
+  }
+
+  void warn(size_t index, std::string message, StringRef help) {
+    if (warpSizeOn(file_.target.gfx) > 32)
+      file_.report("warp-size-assumed", index, Severity::Warning, std::move(message), help);
   }
 
   Translation& file_;
-  bool hasSyncForms_;
-  /// `__syncwarp` and `__activemask`, which are not counted on to come with the opt-in.
-  bool hasWarpHelpers_;
-  bool hasWideWarps_;
-  /// The variables that now hold 64 lanes, each with the end of its scope in the outline.
-  llvm::StringMap<size_t> wideUntil_;
 };
 
 }  // namespace
+
+bool hasWarpCode(const PortSources& sources) {
+  const auto isAboutLanes = [](const Token& token) {
+    if (token.kind == Token::Kind::Literal) return token.text.contains("%lane");
+    return isWarpExchange(token.text) ||
+           isOneOf(token.text, {"__activemask", "WarpReduce", "WarpScan", "LaneId", "tiled_partition"});
+  };
+  return llvm::any_of(sources.files,
+                      [&](const PortFile& file) { return llvm::any_of(file.outline.tokens(), isAboutLanes); });
+}
+
+bool PortContext::declaresWarpSize(const PortFile& file) {
+  const auto [entry, isNew] = warpSizeDeclarers_.try_emplace(&file);
+  if (!isNew) return entry->second;
+  entry->second = !sources.definitionsOf("warpSize", file).empty();
+  for (const PortFile& other : sources.files) {
+    if (!file.reads(other)) continue;
+    for (size_t index = 1; index < other.outline.size(); ++index) {
+      const bool isLocal = other.outline.scopeOf(index).kind != TokenOutline::Scope::Kind::File &&
+                           other.outline.scopeOf(index).kind != TokenOutline::Scope::Kind::Namespace;
+      entry->second |= other.outline[index].is("warpSize") && canEndType(other.outline[index - 1]) &&
+                       other.outline.scopeOf(index).kind != TokenOutline::Scope::Kind::Directive &&
+                       (!isLocal || &other == &file);
+    }
+  }
+  return entry->second;
+}
 
 void translateWarpCode(Translation& file) { WarpRepair(file).run(); }
 
