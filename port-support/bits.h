@@ -124,6 +124,24 @@ __device__ void storeCached(T* address, Value value) {
   *address = value;
 }
 
+template <class Change>
+__device__ unsigned changeForSystem(unsigned* address, Change change) {
+  unsigned seen = *static_cast<volatile unsigned*>(address);
+  for (unsigned expected = ~seen; seen != expected;) {
+    expected = seen;
+    seen = atomicCAS_system(address, expected, change(expected));
+  }
+  return seen;
+}
+
+__device__ inline unsigned atomicInc_system(unsigned* address, unsigned limit) {
+  return changeForSystem(address, [=](unsigned old) { return old >= limit ? 0 : old + 1; });
+}
+
+__device__ inline unsigned atomicDec_system(unsigned* address, unsigned limit) {
+  return changeForSystem(address, [=](unsigned old) { return old == 0 || old > limit ? limit : old - 1; });
+}
+
 // CUDA promises anything from no time to twice the time.
 __device__ inline void nanosleep(unsigned) {
 #ifdef __HIP_PLATFORM_AMD__

@@ -6,6 +6,24 @@
 #ifdef __HIP_PLATFORM_AMD__
 #include <hip/hip_cooperative_groups.h>
 
+// A tile shuffles with these, which HIP has only for numbers.
+#define PORTABLE_SHUFFLE(name)                                                                      \
+  template <class T, unsigned count>                                                                \
+  __device__ HIP_vector_type<T, count> name(HIP_vector_type<T, count> value, int lane, int width) { \
+    T parts[count];                                                                                 \
+    memcpy(parts, &value, sizeof parts);                                                            \
+    for (T& part : parts) part = name(part, lane, width);                                           \
+    memcpy(static_cast<void*>(&value), parts, sizeof parts);                                        \
+    return value;                                                                                   \
+  }
+
+PORTABLE_SHUFFLE(__shfl)
+PORTABLE_SHUFFLE(__shfl_up)
+PORTABLE_SHUFFLE(__shfl_down)
+PORTABLE_SHUFFLE(__shfl_xor)
+
+#undef PORTABLE_SHUFFLE
+
 namespace cooperative_groups {
 
 #define PORTABLE_OPERATION(name, result)                                     \

@@ -41,7 +41,7 @@ ALIASES = {
 EXPECTATION = re.compile(r"// (next: |command: )?(error|warning|note)\[([\w-]+)\] on (.+?)(?= //|$)")
 # A target without facts or headers is `unknown` whatever the code.
 LIMIT_OF_TARGET = "so only some faults can be seen"
-NOT_RUN = r"@1[12]\.\d+\+msvc|@13\.[1-9]\+msvc|windows|dpcpp|aarch64|hip@([67]|5\.[0-6])|nvcc@(11\.[0-7]|12\.5)"
+NOT_RUN = r"@1[12]\.\d+\+msvc|@13\.[1-9]\+msvc|windows|dpcpp|aarch64|hip@(?!5\.7|6\.4|7\.2)|nvcc@(11\.[0-7]|12\.5)"
 KNOWLEDGE = Path(__file__).parent.parent / "knowledge"
 NEED_MSVC = {path.stem for path in KNOWLEDGE.glob("*/*.toml") if 'shown-by = "msvc"' in path.read_text()}
 problems = []

@@ -1,5 +1,7 @@
 #include "hip_facts.h"
 
+#include <llvm/Support/Path.h>
+
 #include "facts/family.h"
 #include "facts/libraries.h"
 #include "hip_calls.h"
@@ -48,7 +50,8 @@ Error readIdentifiers(Version release, const std::string& root, Identifiers& fou
   const Strings folders = {resourceFolder() + "/include", root};
   for (const std::string& library : listFolder(root)) {
     if (!isFolder(library) || library.ends_with("/origami")) continue;
-    Strings headers = {"hip/hip_runtime.h"};
+    // Some of a library's headers compile only after its main one.
+    Strings headers = {"hip/hip_runtime.h", fmt("{0}/{0}.h", llvm::sys::path::filename(library))};
     for (const std::string& path : listFolder(library)) {
       if (isHeaderFile(path)) headers.push_back(path.substr(root.size() + 1));
     }

@@ -28,7 +28,14 @@ class CallRepair {
         continue;
       if (index < deviceCodeEnd_ && word.starts_with("cuda") && file_.counterpartOf(word))
         refuse(index, fmt("HIP's device code cannot call `{0}`", word));
-      if (const auto form = hipCallFor(word, file_.target.version)) repair(index, *form);
+      if (word.starts_with("cublas") && word.ends_with("Ex") && word.contains_insensitive("gemm")) {
+        repairMixedGemm(index);
+      } else if (word == "cudaDeviceSetLimit" && file_[index + 2].text.contains("L2") && file_[index + 3].is(",")) {
+        file_.replace(file_[index].offset, file_[index + 4].offset, "hints::ignore(");
+        file_.needSupportFor("hints::");
+      } else if (const auto form = hipCallFor(word, file_.target.version)) {
+        repair(index, *form);
+      }
     }
   }
 
@@ -89,6 +96,22 @@ class CallRepair {
       refuse(call, fmt("HIP {0} has no `{1}` with {2}", file_.target.version.str(), name,
                        plural(arguments.size(), "argument")));
     }
+  }
+
+  /// cuBLAS still takes a data type for the type to compute in, and hipBLAS does not.
+  void repairMixedGemm(size_t call) {
+    const StringRef name = file_[call].text;
+    const std::vector<Span> arguments = file_.argumentsAt(call + 1);
+    if (arguments.size() < 2) return;
+    if (file_.target.version.major < 6)
+      return refuse(call, fmt("before ROCm 6, hipBLAS's `{0}` takes types of its own", name));
+    if (name == "cublasSgemmEx") {
+      file_.replace(call, "hipblasGemmEx");
+      return file_.insert(file_[arguments.back().second].end, ", HIPBLAS_COMPUTE_32F, HIPBLAS_GEMM_DEFAULT");
+    }
+    const auto [first, last] = arguments[arguments.size() - 2];
+    if (first == last && startsWithAny(file_[first].text, {"CUDA_R_", "CUDA_C_"}))
+      file_.replace(first, "HIPBLAS_COMPUTE_" + file_[first].text.rsplit('_').second.str());
   }
 
   /// The flags and streams that CUDA lets a call leave out are all 0.

@@ -83,6 +83,10 @@ void translateIncludes(Translation& file) {
   // nvcc includes the runtime before the first line, and HIP's compiler does not.
   if (languageOf(file.file.path) == Language::Cuda && !hasRuntimeFirst)
     file.prelude.push_back(fmt("#include <{0}>", kRuntimeHeader));
+  // Device code has `assert` with no header under NVRTC.
+  const auto isAssert = [](const Token& token) { return token.is("assert"); };
+  if (languageOf(file.file.path) == Language::Cuda && file.file.includes.empty() && llvm::any_of(file.tokens, isAssert))
+    file.prelude.emplace_back("#include <assert.h>");
 }
 
 }  // namespace cuvet

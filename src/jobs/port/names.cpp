@@ -53,9 +53,14 @@ class Renamer {
     }
     if (isQualified(file_.file.outline, file_.inOutline(index))) return checkUndeclaredMember(index);
 
+    if (const auto portable = portableNameFor(word)) {
+      file_.needSupportFor(*portable);
+      return file_.rename(index, *portable);
+    }
     const bool isUndefined = file_[index - 1].is("undef");
     if (!hip && isCallingConvention(word)) return isUndefined ? void() : file_.rename(index, "");
-    if (!hip) return isUndefined || dropsCase(index) ? void() : file_.reportMissing(index, word);
+    if (!hip)
+      return isUndefined || dropsCase(index) || comparesWithNoStatus(index) ? void() : file_.reportMissing(index, word);
     if (const ReleaseSet having = hipReleasesWithNameFor(word); !isSureOnHip(having, file_.target.version))
       file_.report("no-hip-counterpart", index, Severity::Warning,
                    fmt("`{0}` is in {1}, and the headers of HIP {2} have not been read", *hip, describeRocm(having),
@@ -130,6 +135,17 @@ class Renamer {
         file_[index - 2].is("{") || isOneOf(file_[previous + 1].text, {"return", "break"});
     return file_[last].is(";") && isReachedOnlyByLabel &&
            file_.wrap({index - 1, last}, "#if 0  // HIP has no such value.");
+  }
+
+  /// No status of HIP's is -1.
+  bool comparesWithNoStatus(size_t index) {
+    const StringRef word = file_[index].text;
+    const bool isCompared =
+        isOneOf(file_[index - 1].text, {"==", "!="}) || isOneOf(file_[index + 1].text, {"==", "!="});
+    const bool isStatus = containsAny(word, {"Error", "_ERROR", "_STATUS_"}) &&
+                          cudaFacts().declarations(word).front().kind == "enumerator";
+    if (isCompared && isStatus) file_.replace(index, fmt("-1 /* HIP has no {0} */", word));
+    return isCompared && isStatus;
   }
 
   void translateMember(size_t index) {

@@ -82,7 +82,7 @@ class Porter {
     Translation translation(file, context);
     for (const auto step :
          {translateIncludes, translateConditions, translateAssembly, translateWarpCode, translateCalls,
-          translateVariables, translatePastedNames, translateNames, translateOperators})
+          translateVariables, translatePastedNames, translateNames, translateOperators, translateOverloads})
       step(translation);
     for (const auto& [fragment, header] : fragmentsNeeds_) {
       if (file.reads(*fragment)) appendUnique(translation.support, header);

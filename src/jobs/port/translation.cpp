@@ -5,6 +5,7 @@
 #include "facts/hip.h"
 #include "facts/knowledge.h"
 #include "jobs/port/portable_forms.h"
+#include "jobs/port/skipped_arms.h"
 #include "source/launches.h"
 #include "support/files.h"
 
@@ -144,7 +145,13 @@ bool Translation::wrap(Span span, StringRef directive) {
   return true;
 }
 
+bool Translation::isSkippedOnAmd(unsigned offset) {
+  if (!skippedArms_) skippedArms_ = armsSkippedOnAmd(file, sources);
+  return llvm::any_of(*skippedArms_, [&](const auto& arm) { return offset >= arm.first && offset < arm.second; });
+}
+
 void Translation::report(StringRef rule, size_t index, Severity severity, std::string message, StringRef help) {
+  if (severity == Severity::Error && isSkippedOnAmd(tokens[index].offset)) return;
   const Location location = locationOf(tokens[index].offset, tokens[index].end);
   if (!reported_.emplace(location.line, message).second) return;
   const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(rule));

@@ -109,6 +109,7 @@ class Translation {
   std::string finish();
 
  private:
+  bool isSkippedOnAmd(unsigned offset);
   void add(const Edit& edit);
   void askForEdit(unsigned begin, StringRef replacement);
   void addJoinedBrackets();
@@ -122,6 +123,8 @@ class Translation {
   llvm::BitVector settled_;
   std::vector<unsigned> lineStarts_ = {0};
   std::set<std::pair<unsigned, std::string>> reported_;
+  /// Worked out for the first error.
+  std::optional<std::vector<std::pair<unsigned, unsigned>>> skippedArms_;
 };
 
 /// The directive by which an older hipBLAS takes HIP's complex numbers and data types, as cuBLAS takes CUDA's.
@@ -137,5 +140,6 @@ void translateVariables(Translation& file);
 void translatePastedNames(Translation& file);
 void translateNames(Translation& file);
 void translateOperators(Translation& file);
+void translateOverloads(Translation& file);
 
 }  // namespace cuvet

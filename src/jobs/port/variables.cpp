@@ -72,8 +72,9 @@ class VariableRepair {
     const bool isField = isOneOf(file_[method + 3].text, {".", "->"}) && !isVectorType(typeAt(method + 2));
     const size_t value = method + (isField ? 4 : 2);
     if (!isVectorType(typeAt(value)) || !file_[value + 1].is(",")) return;
+    if (file_.target.version.major >= 7) return appendUnique(file_.support, "groups.h");
     file_.report("no-hip-counterpart", method, Severity::Error,
-                 fmt("HIP's groups cannot shuffle a `{0}`", typeAt(value)), "shuffle each component");
+                 fmt("before ROCm 7, HIP's groups cannot shuffle a `{0}`", typeAt(value)), "shuffle each component");
   }
 
   /// These handles are integers in CUDA and pointers in HIP.
@@ -81,8 +82,10 @@ class VariableRepair {
     const Variable variable = variables_.lookup(file_[index].text);
     if (variable.isPointer || !isOneOf(variable.type, {"CUdeviceptr", "cudaTextureObject_t", "cudaSurfaceObject_t"}) ||
         !isOneOf(file_[index + 1].text, {"+", "-", "+=", "-=", "&", "|", "%", ">>", "<<"}) ||
-        isOneOf(file_[index - 1].text, {")", "<<"}))
+        isOneOf(file_[index - 1].text, {")", "<<", "&", "::"}))
       return;
+    if (variable.type == "CUdeviceptr" && isOneOf(file_[index + 1].text, {"+", "-"}))
+      return file_.insert(file_[index].offset, "(char*)");
     file_.report("no-hip-counterpart", index, Severity::Error,
                  fmt("HIP's `{0}` is a pointer, and this computes with it as a number", variable.type),
                  "cast it to `uintptr_t` or `char*` first");

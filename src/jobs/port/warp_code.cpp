@@ -57,14 +57,14 @@ class WarpRepair {
     const std::vector<Span> arguments = file_.argumentsAt(index + 1);
     const bool isShuffle = name.starts_with("__shfl");
     const auto portable = portableNameFor(name);
-    if (isShuffle || (portable && portable->starts_with("warp32::"))) file_.noteLanes(index);
-    if (isShuffle && !portable) return giveWidth(index, arguments);
+    if (!isShuffle && !(portable && portable->starts_with("warp32::"))) return;
+    file_.noteLanes(index);
+    if (!portable) return giveWidth(index, arguments);
     if (isShuffle && !file_.context.keepsSources && hasPlainArguments(arguments) && arguments.size() >= 3 &&
         isEveryLane(arguments.front())) {
       file_.map(file_[index].offset, file_[arguments[1].first].offset, name.drop_back(5).str() + "(");
       return giveWidth(index, ArrayRef(arguments).drop_front());
     }
-    if (!portable) return;
     file_.rename(index, *portable);
     file_.needSupportFor(*portable);
   }

@@ -9,7 +9,7 @@ using namespace clang;
 /// HIP traps unless the mask is that of the active lanes, so a constant will not do.
 constexpr const char* kAllLanes = R"(#ifndef COMPAT_ALL_LANES
 #ifdef __HIP_PLATFORM_AMD__
-#define COMPAT_ALL_LANES __ballot(1)
+#define COMPAT_ALL_LANES ((unsigned long long)__ballot(1))
 #else
 #define COMPAT_ALL_LANES 0xffffffffu
 #endif

@@ -34,36 +34,55 @@ std::string successorOf(StringRef name, const Editor& editor) {
 }
 
 /// The old releases keep the name that they have, so nothing changes for them.
-std::optional<Fix> renameFrom(const AstContext& context, const ClangDiagnostic& error, ReleaseSet having) {
-  auto editor = Editor::at(context, error.location);
-  if (!editor || error.kind != Kind::Undeclared || !(*editor)[0].is(error.name)) return std::nullopt;
-  const std::string successor = successorOf(error.name, *editor);
+std::optional<Fix> renameFrom(const AstContext& context, SourceLocation location, StringRef name, ReleaseSet having) {
+  auto editor = Editor::at(context, location);
+  if (!editor || !(*editor)[0].is(name)) return std::nullopt;
+  const std::string successor = successorOf(name, *editor);
   const int lastMajor = hipFacts().versionsOf(having).back().major;
   if (lastMajor >= context.unit.dialect.rocm.value_or(Version()).major || !hipDeclares(successor)) return std::nullopt;
   const std::string macro = "COMPAT_" + StringRef(successor).upper();
   const std::string helper =
       fmt("#ifndef {0}\n#if HIP_VERSION_MAJOR > {1}\n#define {0} {2}\n#else\n#define {0} {3}\n#endif\n#endif\n", macro,
-          lastMajor, successor, error.name);
+          lastMajor, successor, name);
   return editor->replace(0, 0, macro).addHelper(helper).finish();
+}
+
+void judge(AstContext& context, Version release, SourceLocation location, StringRef name) {
+  if (!name.starts_with_insensitive("hip") && !startsWithAny(name, {"roc", "__hip", "thrust::", "nccl"})) return;
+  const ReleaseSet having = hipReleasesWith(name);
+  if (having.empty() || isSureOnHip(having, release)) return;
+  Finding& finding = context.report(location, onHip(context),
+                                    fmt("`{0}` is in {1}, and not in this release", name, describeRocm(having)));
+  if (const std::string advice = textOf(*successors()["advice"].as_table(), name); !advice.empty())
+    finding.help = advice;
+  const std::string member = textOf(*successors()["members"].as_table(), name);
+  finding.fix = member.empty() ? renameFrom(context, location, name, having) : replaceToken(context, location, member);
+}
+
+/// Clang is silent about a statement that uses what it could not declare, so plain names are sought among the tokens.
+void checkPlainNames(AstContext& context, Version release) {
+  const ArrayRef<clang::Token> tokens = context.unit.tokens;
+  const clang::DeclContext& global = *context.unit.context().getTranslationUnitDecl();
+  for (size_t index = 0; index < tokens.size(); ++index) {
+    const bool isMember =
+        index > 0 && tokens[index - 1].isOneOf(clang::tok::period, clang::tok::arrow, clang::tok::coloncolon);
+    if (tokens[index].isNot(clang::tok::identifier) || isMember) continue;
+    const clang::IdentifierInfo* name = tokens[index].getIdentifierInfo();
+    if (global.lookup(name).empty() && !context.usage.declaredIdentifiers.contains(name->getName()) &&
+        !hipDeclaresOnlyAsMember(name->getName()))
+      judge(context, release, tokens[index].getLocation(), name->getName());
+  }
 }
 
 void check(AstContext& context) {
   const std::optional<Version> release = context.unit.dialect.rocm;
   if (!release) return;
+  bool hasLostName = false;
   for (const ClangDiagnostic& error : context.unit.diagnostics) {
-    if (error.kind != Kind::Undeclared && error.kind != Kind::NoMember) continue;
-    const std::string name = qualifiedName(error);
-    const ReleaseSet having = hipReleasesWith(name);
-    const bool isOfRocm =
-        StringRef(name).starts_with_insensitive("hip") || startsWithAny(name, {"roc", "__hip", "thrust::", "nccl"});
-    if (!isOfRocm || having.empty() || isSureOnHip(having, *release)) continue;
-    Finding& finding = context.report(error.location, onHip(context),
-                                      fmt("`{0}` is in {1}, and not in this release", name, describeRocm(having)));
-    if (const std::string advice = textOf(*successors()["advice"].as_table(), name); !advice.empty())
-      finding.help = advice;
-    const std::string member = textOf(*successors()["members"].as_table(), name);
-    finding.fix = member.empty() ? renameFrom(context, error, having) : replaceToken(context, error.location, member);
+    if (error.kind == Kind::NoMember) judge(context, *release, error.location, qualifiedName(error));
+    hasLostName |= error.kind == Kind::Undeclared;
   }
+  if (hasLostName) checkPlainNames(context, *release);
 }
 
 const AstRule kRule("not-in-this-rocm", check);
