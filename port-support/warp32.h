@@ -80,16 +80,15 @@ __device__ inline unsigned index() {
   return (threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)) / size;
 }
 
+// Groups with other masks may run the loops below at the same time, so each loop has the same length for all.
 template <class T>
 __device__ unsigned match_any(unsigned mask, T value) {
   unsigned long long bits = 0;
   memcpy(&bits, &value, sizeof value);
   unsigned matches = 0;
-  for (unsigned left = ballot(mask, 1); left != 0; left &= left - 1) {
-    const int source = __ffs(left) - 1;
+  for (int source = 0; source < size; ++source)
     matches |= static_cast<unsigned>(shfl(mask, bits, source) == bits) << source;
-  }
-  return matches;
+  return matches & ballot(mask, 1);
 }
 
 template <class T>
@@ -105,9 +104,11 @@ __device__ T reduce(unsigned mask, T value, Operation operation) {
     for (int bit = size / 2; bit > 0; bit /= 2) value = operation(value, shfl_xor(mask, value, bit));
     return value;
   }
-  T result = shfl(mask, value, __ffs(lanes) - 1);
-  for (unsigned left = lanes & (lanes - 1); left != 0; left &= left - 1)
-    result = operation(result, shfl(mask, value, __ffs(left) - 1));
+  T result = value;
+  for (unsigned source = 0; source < size; ++source) {
+    const T other = shfl(mask, value, source);
+    if (source != lane() && (lanes >> source & 1) != 0) result = operation(result, other);
+  }
   return result;
 }
 

@@ -1,3 +1,4 @@
+import glob
 import json
 import os
 import shutil
@@ -42,6 +43,12 @@ for toolchain in json.loads(listing)["toolchains"]:
 config.available_features.update(
     name for name in ("micromamba", "slurmd", "script", "chromium", "meson", "wine") if shutil.which(name)
 )
+can_link_hip = shutil.which("clang-offload-bundler-22") and glob.glob("/usr/lib/llvm-22/lib/clang/22/lib/*/*builtins*")
+for toolchain in json.loads(listing)["toolchains"]:
+    runtime = os.path.join(os.path.dirname(toolchain["root"]), "rocm-runtime")
+    if toolchain["name"] == "hip@7.2" and os.path.isfile(f"{runtime}/complete") and can_link_hip:
+        config.available_features.add("rocm-runtime")
+        config.substitutions.append(("%{rocm-runtime}", runtime))
 for library, header in (("re2", "re2/re2.h"), ("egl", "EGL/egl.h")):
     if os.path.isfile(f"/usr/include/{header}"):
         config.available_features.add(f"system-{library}")

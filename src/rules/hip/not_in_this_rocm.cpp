@@ -25,26 +25,34 @@ bool isComputeType(const Editor& editor) {
   return function.starts_with("hipblasGemm") && function.contains("Ex");
 }
 
-std::string successorOf(StringRef name, const Editor& editor) {
-  if (name.consume_front("HIPBLAS_R_") && !isComputeType(editor)) return "HIP_R_" + name.str();
-  if (name.consume_front("HIPBLAS_C_") && !isComputeType(editor)) return "HIP_C_" + name.str();
-  if (name != editor[0].text) return "HIPBLAS_COMPUTE_" + name.str();
+std::string successorOf(StringRef name) {
   if (name.contains("_v2")) return (name.split("_v2").first + name.split("_v2").second).str();
   return textOf(*successors()["renamed"].as_table(), name);
 }
 
 /// The old releases keep the name that they have, so nothing changes for them.
-std::optional<Fix> renameFrom(const AstContext& context, SourceLocation location, StringRef name, ReleaseSet having) {
+std::optional<Fix> renameAfter(const AstContext& context, SourceLocation location, int lastMajor, StringRef name,
+                               StringRef successor) {
   auto editor = Editor::at(context, location);
-  if (!editor || !(*editor)[0].is(name)) return std::nullopt;
-  const std::string successor = successorOf(name, *editor);
-  const int lastMajor = hipFacts().versionsOf(having).back().major;
-  if (lastMajor >= context.unit.dialect.rocm.value_or(Version()).major || !hipDeclares(successor)) return std::nullopt;
-  const std::string macro = "COMPAT_" + StringRef(successor).upper();
+  if (!editor || !(*editor)[0].is(name) || !hipDeclares(successor)) return std::nullopt;
+  const std::string macro = "COMPAT_" + successor.upper();
   const std::string helper =
       fmt("#ifndef {0}\n#if HIP_VERSION_MAJOR > {1}\n#define {0} {2}\n#else\n#define {0} {3}\n#endif\n#endif\n", macro,
           lastMajor, successor, name);
   return editor->replace(0, 0, macro).addHelper(helper).finish();
+}
+
+void checkComputeTypes(AstContext& context) {
+  for (const MacroUse& use : context.unit.macroUses) {
+    const auto editor =
+        startsWithAny(use.name, {"HIPBLAS_R_", "HIPBLAS_C_"}) ? Editor::at(context, use.location) : std::nullopt;
+    if (!editor || !isComputeType(*editor)) continue;
+    Finding& finding = context.report(use.location, onHip(context, {7, 0}),
+                                      fmt("from ROCm 7, `{0}` is not a type to compute in", use.name));
+    const std::string successor = "HIPBLAS_COMPUTE_" + use.name.rsplit('_').second.str();
+    finding.help = fmt("write `{0}` there, which ROCm 6 takes if HIPBLAS_V2 is defined", successor);
+    finding.fix = renameAfter(context, use.location, 6, use.name, successor);
+  }
 }
 
 void judge(AstContext& context, Version release, SourceLocation location, StringRef name) {
@@ -56,7 +64,10 @@ void judge(AstContext& context, Version release, SourceLocation location, String
   if (const std::string advice = textOf(*successors()["advice"].as_table(), name); !advice.empty())
     finding.help = advice;
   const std::string member = textOf(*successors()["members"].as_table(), name);
-  finding.fix = member.empty() ? renameFrom(context, location, name, having) : replaceToken(context, location, member);
+  const int lastMajor = hipFacts().versionsOf(having).back().major;
+  if (!member.empty()) finding.fix = replaceToken(context, location, member);
+  if (member.empty() && lastMajor < release.major)
+    finding.fix = renameAfter(context, location, lastMajor, name, successorOf(name));
 }
 
 /// Clang is silent about a statement that uses what it could not declare, so plain names are sought among the tokens.
@@ -83,6 +94,7 @@ void check(AstContext& context) {
     hasLostName |= error.kind == Kind::Undeclared;
   }
   if (hasLostName) checkPlainNames(context, *release);
+  checkComputeTypes(context);
 }
 
 const AstRule kRule("not-in-this-rocm", check);
