@@ -119,7 +119,7 @@ def samples_commands() -> str:
 
 
 def sources_in(folder: Path) -> list[Path]:
-    suffixes = {".cu", ".cuh", ".h", ".hpp", ".cpp", ".cc", ".c", ".inl"}
+    suffixes = {".cu", ".cuh", ".h", ".hpp", ".cpp", ".cc", ".c", ".inl", ".hu", ".tpp"}
     return sorted(path for path in folder.rglob("*") if path.suffix in suffixes and path.is_file())
 
 

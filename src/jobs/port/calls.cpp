@@ -26,6 +26,11 @@ class CallRepair {
       if (!isToolkitName(word) || file_.isSettled(index) || file_.ownerOf(index) != OwnNames::Owner::Toolkit ||
           isQualified(file_.file.outline, file_.inOutline(index)))
         continue;
+      if (index < deviceCodeEnd_ && isOneOf(word, {"cudaMalloc", "cudaFree"})) {
+        file_.replace(index, "portable::heap" + word.drop_front(4).str());
+        file_.needSupportFor("portable::");
+        continue;
+      }
       if (index < deviceCodeEnd_ && word.starts_with("cuda") && file_.counterpartOf(word))
         refuse(index, fmt("HIP's device code cannot call `{0}`", word));
       if (word.starts_with("cublas") && word.ends_with("Ex") && word.contains_insensitive("gemm")) {

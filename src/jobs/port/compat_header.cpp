@@ -58,7 +58,7 @@ bool isCompatibilityHeader(StringRef text) {
   if (!text.starts_with(kBanner)) return false;
   // It has every line that does not depend on the project.
   const std::string fullest = compatibilityHeader({{"cub", ""}, {"cuda", ""}}, {{"cub/cub.cuh", "hipcub/hipcub.hpp"}},
-                                                  {"warp32.h", "bits.h", "groups.h", "hints.h"}, Target{}) +
+                                                  {"warp32.h", "device.h", "groups.h", "hints.h"}, Target{}) +
                               hipblasSetting({5, 7}) + "\n" + hipblasSetting({6, 0});
   const std::vector<StringRef> fixedLines = splitOn(fullest, '\n');
   return llvm::all_of(llvm::drop_begin(splitOn(text, '\n')), [&](StringRef line) {

@@ -1,4 +1,4 @@
-// Instructions of PTX, and the functions of CUDA on packed integers, in plain C++.
+// Instructions of PTX, and device functions of CUDA that HIP lacks, in plain C++.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -140,6 +140,18 @@ __device__ inline unsigned atomicInc_system(unsigned* address, unsigned limit) {
 
 __device__ inline unsigned atomicDec_system(unsigned* address, unsigned limit) {
   return changeForSystem(address, [=](unsigned old) { return old == 0 || old > limit ? limit : old - 1; });
+}
+
+// In device code, cudaMalloc and cudaFree use the heap of malloc and free.
+template <class T>
+__device__ hipError_t heapMalloc(T** pointer, size_t size) {
+  *pointer = static_cast<T*>(malloc(size));
+  return *pointer != nullptr || size == 0 ? hipSuccess : hipErrorOutOfMemory;
+}
+
+__device__ inline hipError_t heapFree(void* pointer) {
+  free(pointer);
+  return hipSuccess;
 }
 
 // CUDA promises anything from no time to twice the time.
