@@ -101,7 +101,8 @@ function(port_target target folder)
     list(APPEND flags -fgpu-rdc)
   endif()
   port_translate_flags(flags "${flags}")
-  set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:${flags}>")
+  # Under the policies of CMake 3.19 and older, a source's language is not passed on, and Clang takes .cu for CUDA.
+  set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "$<$<COMPILE_LANGUAGE:HIP>:-xhip;${flags}>")
 
   get_property(flags TARGET ${target} PROPERTY COMPILE_OPTIONS)
   if(flags MATCHES "-fgpu-rdc" AND type MATCHES "STATIC|OBJECT")
