@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "facts/knowledge.h"
+#include "logs/advice.h"
 #include "source/language.h"
 #include "source/source_file.h"
 #include "support/files.h"
@@ -38,8 +39,7 @@ class Signatures {
       if (!RE2::PartialMatch(text, *pattern)) continue;
       const auto agreement = environment.agreement(signature->when);
       if (!agreement || !RE2::PartialMatch(wholeLog, *context)) continue;
-      causes.push_back(
-          {entry->name, entry->summary, entry->help, entry->targets, 20 + signature->weight + (2 * *agreement)});
+      causes.push_back(causeOfRule(entry->name, 20 + signature->weight + (2 * *agreement)));
     }
   }
 
@@ -55,19 +55,33 @@ class Signatures {
 
 bool isLibraryPath(StringRef path) {
   static const RE2 kLibrary(
-      R"((?i)^/usr/|site-packages|[/\\](cuda[^/\\]*|rocm[^/\\]*|MSVC|cccl|thrust|cub|clang|targets)[/\\])",
+      R"((?i)^/usr/|site-packages|Program Files|[/\\](cuda[^/\\]*|rocm[^/\\]*|MSVC|cccl|thrust|cub|clang|targets)[/\\])",
       RE2::Latin1);
   return RE2::PartialMatch(path.str(), kLibrary);
 }
 
+/// A header of the compiler, the C library or nvcc itself, which no project's code is meant to break.
+bool isSystemHeader(StringRef path) {
+  return firstMatch(
+             path,
+             R"((?i)(include/c\+\+/|/lib/gcc/|^/usr/include/([\w-]+-gnu/|bits/|\w+\.h$)|sysroot/usr/include|MSVC[/\\].*include|Windows Kits|[/\\]crt[/\\]|__clang_\w+\.h))")
+      .has_value();
+}
+
 void locate(Cause& cause, const Excerpt& excerpt) {
   cause.logLine = excerpt.logLine;
-  cause.message = excerpt.error ? excerpt.error->message : excerpt.text.substr(0, 200);
+  cause.message =
+      excerpt.error && !excerpt.error->message.empty() ? excerpt.error->message : excerpt.text.substr(0, 200);
   if (!excerpt.error) return;
   cause.place = excerpt.error->place;
+  if (!cause.place.file.empty() && !isLibraryPath(cause.place.file)) return;
   const auto own =
       llvm::find_if(excerpt.error->frames, [](const LogPlace& frame) { return !isLibraryPath(frame.file); });
-  if (isLibraryPath(cause.place.file) && own != excerpt.error->frames.end()) cause.place = *own;
+  if (own != excerpt.error->frames.end()) {
+    cause.place = *own;
+  } else if (!excerpt.source.empty() && cause.place.line != 0 && excerpt.error->tool.empty()) {
+    cause.place = {excerpt.source};
+  }
 }
 
 /// The file that the error is in, if it is at hand.
@@ -84,7 +98,7 @@ std::string withSourceLine(const Excerpt& excerpt, const SourceFile* source) {
   return excerpt.text + " " + source->line(excerpt.error->place.line).take_front(500).str();
 }
 
-Cause withoutRule(const Excerpt& excerpt) {
+Cause withoutRule(const Excerpt& excerpt, const Log& log) {
   Cause cause{"", "The first error, which is not a known toolchain fault",
               "mend this error first; those after it may only follow from it"};
   if (containsAny(excerpt.text, {"No such file", "file not found", "annot open", "does not contain a CMakeLists"})) {
@@ -93,42 +107,89 @@ Cause withoutRule(const Excerpt& excerpt) {
         "mend the include path";
   } else if (StringRef(excerpt.text).contains("No module named")) {
     cause.help = "install the Python package first; if pip builds in isolation, pass --no-build-isolation";
+  } else if (StringRef(excerpt.text).contains("No space left")) {
+    cause.help = "free some disk space, or point TMPDIR and the build folder at a larger disk";
+  } else if (!excerpt.error || excerpt.error->isEcho()) {
+    cause.summary = "It failed, and the cause is not in this text";
+    cause.help = log.sign ? log.sign->howToSeeMore.str() : "pass the whole output, with the lines above this one";
   }
   locate(cause, excerpt);
   return cause;
 }
 
+/// The first error that says more than that something failed, or else the first sign of failure.
+const Excerpt* firstFailure(const Log& log) {
+  const Excerpt* echo = nullptr;
+  for (const Excerpt& excerpt : log.excerpts) {
+    if (excerpt.error && !excerpt.error->isEcho()) return &excerpt;
+    if (echo == nullptr && (excerpt.error || (log.sign && excerpt.logLine == log.signLine))) echo = &excerpt;
+  }
+  return echo;
+}
+
+/// Likeliest first. Only for the first failure is the source read.
+std::vector<Cause> causesOf(const Excerpt& excerpt, bool isFirst, const std::string& wholeLog,
+                            const BuildEnvironment& environment) {
+  static const Signatures kSignatures;
+  const std::unique_ptr<SourceFile> source = isFirst ? sourceOf(excerpt) : nullptr;
+  const std::string text = withSourceLine(excerpt, source.get());
+  std::vector<Cause> causes;
+  kSignatures.match(text, wholeLog, environment, causes);
+  const std::optional<Cause> fromFacts = causeFromFacts(text, environment);
+  if (fromFacts) causes.push_back(*fromFacts);
+  if (auto cause = causeFromComponents(text, environment); cause && (!fromFacts || fromFacts->rule == cause->rule)) {
+    // It says the same as a signature of its rule, and says it of this library and this platform.
+    for (const Cause& known : causes)
+      cause->score = std::max(cause->score, known.rule == cause->rule ? known.score : 0);
+    llvm::erase_if(causes, [&](const Cause& known) { return known.rule == cause->rule; });
+    causes.push_back(std::move(*cause));
+  }
+  if (excerpt.error && isSystemHeader(excerpt.error->place.file)) {
+    llvm::erase_if(causes, [](const Cause& cause) { return cause.rule == "missing-include"; });
+    const bool isInstantiated =
+        containsAny(text, {"instantiation", "required from", "No such file"}) || excerpt.error->isInstantiated;
+    if (causes.empty() && isFirst && !isInstantiated && environment.facts.contains("compiler"))
+      causes.push_back(causeOfRule(
+          environment.facts.contains("other_cuda") ? "headers-of-another-toolkit" : "error-in-system-header", 9));
+  }
+  if (causes.empty() && source) {
+    if (auto cause = causeFromSource(*source, excerpt.error->place.line, missingName(text)))
+      causes.push_back(std::move(*cause));
+  }
+  llvm::stable_sort(causes, [](const Cause& a, const Cause& b) { return a.score > b.score; });
+  for (Cause& cause : causes) {
+    fitAdvice(cause, text, environment);
+    locate(cause, excerpt);
+  }
+  return causes;
+}
+
+bool isWarning(const Excerpt& excerpt) {
+  return !excerpt.error && firstMatch(excerpt.text.substr(0, 300), R"((?i)(\bwarning\b|^-- |(?:^|\d: )(?-i:[WI]) ))");
+}
+
 }  // namespace
 
+Cause causeOfRule(StringRef rule, int score) {
+  const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(rule));
+  return {entry.name, entry.summary, entry.help, entry.targets, score};
+}
+
 std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environment) {
-  static const Signatures kSignatures;
+  const Excerpt* const first = firstFailure(log);
+  if (first == nullptr && !log.isFragment) return {};
   std::string wholeLog = log.surroundings;
   for (const Excerpt& excerpt : ArrayRef(log.excerpts).take_front(100)) wholeLog += excerpt.text;
   wholeLog = squeezed(std::move(wholeLog));
-  const auto isFailure = [](const Excerpt& one) { return one.error && !one.error->isEcho(); };
-  auto first = llvm::find_if(log.excerpts, isFailure);
-  if (first == log.excerpts.end())
-    first = llvm::find_if(log.excerpts, [](const Excerpt& one) { return one.error.has_value(); });
-  const bool hasError = first != log.excerpts.end();
+  const bool hasError = first != nullptr && first->error && !first->error->isEcho();
 
   std::vector<Cause> causes;
   for (const Excerpt& excerpt : log.excerpts) {
-    // A warning is no failure, unless it is all that was pasted.
+    // A warning is no cause, unless nothing else was pasted.
     if (causes.size() >= kCauseLimit ||
-        (!excerpt.error && log.excerpts.size() > 2 && firstMatch(excerpt.text.substr(0, 300), R"((?i)(\bwarning\b))")))
+        (isWarning(excerpt) && (hasError || !log.isFragment || log.excerpts.size() > 2)))
       continue;
-    std::vector<Cause> here;
-    const std::unique_ptr<SourceFile> source = &excerpt == std::to_address(first) ? sourceOf(excerpt) : nullptr;
-    const std::string text = withSourceLine(excerpt, source.get());
-    kSignatures.match(text, wholeLog, environment, here);
-    if (auto fromFacts = causeFromFacts(text, environment)) here.push_back(std::move(*fromFacts));
-    if (here.empty() && source) {
-      if (auto fromSource = causeFromSource(*source, excerpt.error->place.line, missingName(text)))
-        here.push_back(std::move(*fromSource));
-    }
-    llvm::stable_sort(here, [](const Cause& a, const Cause& b) { return a.score > b.score; });
-    for (Cause& cause : here) {
-      locate(cause, excerpt);
+    for (Cause& cause : causesOf(excerpt, &excerpt == first, wholeLog, environment)) {
       if (llvm::none_of(causes,
                         [&](const Cause& known) { return known.rule == cause.rule && known.summary == cause.summary; }))
         causes.push_back(std::move(cause));
@@ -136,10 +197,10 @@ std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environmen
   }
   // A guess gives way to a later error that is plain.
   std::stable_partition(causes.begin(), causes.end(), [](const Cause& cause) { return cause.score >= 10; });
-  if (!hasError || llvm::any_of(causes, [&](const Cause& cause) { return cause.logLine == first->logLine; }))
+  if (first == nullptr || llvm::any_of(causes, [&](const Cause& cause) { return cause.logLine == first->logLine; }))
     return causes;
   // An earlier error of the same statement, or with no place, is part of the same failure. Any other comes first.
-  const Cause plain = withoutRule(*first);
+  const Cause plain = withoutRule(*first, log);
   const bool follows =
       !causes.empty() &&
       (plain.place.line == 0 || causes.front().place.line == 0 || isLibraryPath(first->error->place.file) ||

@@ -26,6 +26,9 @@ struct Cause {
 /// Likeliest first, each once. Empty if the log shows no failure.
 std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environment);
 
+/// With the summary and help of the rule's knowledge entry.
+Cause causeOfRule(StringRef rule, int score);
+
 /// The same for what a tool printed when it was run for `target`.
 std::vector<Cause> causesInOutput(StringRef output, const Target& target);
 
@@ -34,6 +37,9 @@ std::string missingName(const std::string& text);
 
 /// What the source says of a name of the project's own that is not found on `line`.
 std::optional<Cause> causeFromSource(const SourceFile& source, unsigned line, StringRef name);
+
+/// Who ships the header, library, symbol, package or program that an error says is missing.
+std::optional<Cause> causeFromComponents(const std::string& text, const BuildEnvironment& environment);
 
 /// What the generated facts say of a name, header, overload or architecture that an error mentions.
 std::optional<Cause> causeFromFacts(const std::string& text, const BuildEnvironment& environment);

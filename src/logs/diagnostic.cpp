@@ -22,9 +22,9 @@ LogDiagnostic::Level levelOf(StringRef word) {
 std::optional<LogDiagnostic> parseHead(re2::StringPiece line) {
   // nvcc's front end and MSVC, which may be localised and is then known by its code.
   static const Pattern kParenthesised(
-      R"(^\s*(.+?)\((\d{1,9})(?:,(\d{1,9}))?\)\s*:\s*(?i:((?:fatal |catastrophic |internal )?error|warning|remark)\s*(#\d+(?:-D)?|[A-Z]+\d+)?|([^:]{1,30}?) (C\d{4}))\s*:\s*(.*))");
+      R"(^\s*(.+?)\((\d{1,9})(?:,(\d{1,9}))?\)\s*:\s*(?i:((?:fatal |catastrophic |internal )?error|warning|remark)\s*(#\d+(?:-D)?|[A-Z]+\d\w*|G[0-9A-F]{8})?|([^:]{1,30}?) (C\d{4}))\s*:\s*(.*))");
   static const Pattern kColons(
-      R"(^\s*((?:[A-Za-z]:)?[^:]+):(\d{1,9}):(?:(\d{1,9}):)?\s*((?:fatal |internal compiler )?error|warning)\s*:\s*(.*))");
+      R"(^\s*((?:[A-Za-z]:)?[^:]+):(\d{1,9}):(?:(\d{1,9}):)?\s*((?:fatal |internal compiler )?error|warning|ERROR)\s*:\s*(.*))");
   static const Pattern kPtxas(R"(^\s*ptxas (.*), line (\d{1,9}); (error|fatal|warning)\s*:\s*(.*))");
   static const Pattern kTool(
       R"(^\s*(?:(?:[A-Za-z]:)?\S*[/\\])?([\w.+<>-]+?(?:\([^)]*\))?)\s*:?\s+(?i:(?:command[ -]line )?(fatal error|error|fatal|warning))\s*([A-Z]+\d+)?\s*:\s*(.*))");
@@ -33,7 +33,7 @@ std::optional<LogDiagnostic> parseHead(re2::StringPiece line) {
       R"((undefined reference to .*|multiple definition of .*|relocation truncated to fit.*|cannot find -l.*|hidden symbol .* isn't defined))");
   static const Pattern kCmake(
       R"(^\s*CMake (Error|Warning)(?: (?:at|in) (.+?)(?::(\d{1,9}))?(?: \(\w+\))?)?:(?:\s+(.*)|$))");
-  static const Pattern kPython(R"(^\s*(?:[\w.]+\.)?(\w+(?:Error|Exception)): (.*))");
+  static const Pattern kPython(R"(^\s*(?:[\w.]+\.)?(\w*(?:Error|Exception)): (.*))");
 
   LogDiagnostic found;
   std::array<std::string, 5> parts;
@@ -68,15 +68,18 @@ std::optional<LogDiagnostic> parseHead(re2::StringPiece line) {
 }  // namespace
 
 bool LogDiagnostic::isEcho() const {
-  return place.line == 0 && containsAny(message, {"failed with exit", "exit status", "subprocess",
-                                                  "Error compiling objects", "build stopped", "aborted due to",
-                                                  "ld returned", "exited with code", "Failed building wheel",
-                                                  "Could not build wheels", "backend returned", "too many errors"});
+  return place.line == 0 &&
+         containsAny(message,
+                     {"failed with exit", "exit status", "subprocess", "Error compiling objects", "build stopped",
+                      "aborted due to", "ld returned", "exited with code", "Failed building wheel",
+                      "Could not build wheels", "backend returned", "too many errors", "metadata-generation-failed",
+                      "legacy-install-failure", "failed-wheel-build", "Failed to build"});
 }
 
 void DiagnosticParser::begin(LogDiagnostic diagnostic, size_t number) {
   finish();
   diagnostic.logLine = number;
+  diagnostic.isInstantiated = !framesAhead_.empty();
   diagnostic.frames = std::exchange(framesAhead_, {});
   currentIncludes_ = std::exchange(includesAhead_, {});
   current_ = std::move(diagnostic);
@@ -109,11 +112,11 @@ void DiagnosticParser::feed(StringRef text, size_t number) {
     framesAhead_.clear();
     includesAhead_.clear();
   }
-  const bool continues =
-      text.empty() || llvm::isSpace(text.front()) || text.contains("note:") || text.ends_with(": here");
+  const bool continues = text.empty() || llvm::isSpace(text.front()) || current_->message.empty() ||
+                         text.contains("note:") || text.ends_with(": here");
   if (!continues) return finish();
   if (text.trim().empty() || ++detailLines_ > kDetailLineLimit) return;
-  // CMake's first line has only the place.
+  // CMake's first line has only the place, and a terminal may wrap any line there.
   std::string& destination = current_->message.empty() ? current_->message : current_->detail;
   destination += (destination.empty() ? "" : "\n") + text.trim().str();
 }

@@ -33,6 +33,8 @@ struct LogDiagnostic {
   std::vector<LogPlace> frames;
   /// From 1.
   size_t logLine = 0;
+  /// Whether GCC said before it that a template was being instantiated.
+  bool isInstantiated = false;
 
   /// Whether it only says that something before it failed.
   bool isEcho() const;

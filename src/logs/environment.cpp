@@ -24,17 +24,27 @@ BuildEnvironment BuildEnvironment::readFrom(const Log& log) {
       environment.facts.try_emplace(key, prefix + found.back());
   };
   learn("cuda", R"((?i)(?:cuda[-/\\]+v?|identification is NVIDIA |tools, release |cuda_r?)((?:9|1\d)\.\d)\b)");
+  for (const std::string& release : matchesOf(text, R"((?i)cuda[-/\\]+v?((?:9|1\d)\.\d)[/\\])")) {
+    if (!environment.is("cuda", release)) environment.facts["other_cuda"] = release;
+  }
   learn("msvc", R"(MSVC[/\\]+14\.(\d\d)\.)", "19.");
   learn("msvc", R"((?:identification is MSVC|Compiler Version) (19\.\d\d))");
   learn("gcc", R"((?:identification is GNU |include/c\+\+/|/gcc/[\w-]+/|g\+\+-)(\d\d?)\b)");
-  const std::array<std::array<const char*, 3>, 6> signs = {{
+  const std::array<std::array<const char*, 3>, 13> signs = {{
       {"os", "windows",
-       R"((\b[A-Za-z]:[\\/]+\w|cl\.exe|\b(?:C|LNK)\d{4}\b|\.obj\b|\.vcxproj|Visual Studio|win_amd64|\w\\\w+\\\w+\.cu))"},
+       R"(((?:^|[\s"(=>\[]|-[IL])[A-Za-z]:[\\/]+\w|\.dll\b|DLL load|WinError|cl\.exe|\b(?:C|LNK)\d{4}\b|\.obj\b|\.vcxproj|Visual Studio|win_amd64|\w\\\w+\\\w+\.cu))"},
       {"os", "linux", R"((/usr/|/home/|/opt/|/tmp/|/root/|\.so\b|\.cu\.o\b))"},
-      {"compiler", "hip", R"((hipcc|/rocm|gfx\d{3}|amd_detail|hip_runtime))"},
+      {"compiler", "hip", R"((hipcc|/rocm|gfx\d{3}|amd_detail|hip_runtime|HIP error|hipError|amdhip))"},
       {"compiler", "dpcpp", R"((icpx|-fsycl|SYCL|sycl/))"},
       {"compiler", "nvcc", R"((nvcc|\.cuh?\(\d+\)))"},
       {"compiler", "clang", R"((clang\+\+|__clang_cuda|compiling for sm_))"},
+      {"python", "conda", R"((?i)(conda|mamba|miniforge|pixi))"},
+      {"python", "pip", R"(((?:site|dist)-packages|\bpip\b|\.py"|ImportError|OSError|RuntimeError))"},
+      {"build", "cmake", R"((CMake))"},
+      {"build", "meson", R"(([Mm]eson))"},
+      {"build", "bazel", R"(([Bb]azel))"},
+      {"build", "setuptools", R"((setup\.py|build_ext|cpp_extension))"},
+      {"ptxas", "bundled", R"((triton[/\\]\S*ptxas|PTXASError|jaxlib|XlaRuntimeError))"},
   }};
   for (const auto& [key, value, pattern] : signs) {
     if (firstMatch(text, pattern)) environment.facts.try_emplace(key, value);

@@ -9,7 +9,7 @@ namespace cuvet {
 
 /// What a log tells of the toolchain that wrote it.
 struct BuildEnvironment {
-  /// Any of cuda, gcc, msvc, os, compiler, architectures and flags.
+  /// Any of cuda, other_cuda, gcc, msvc, os, compiler, ptxas, build, python, architectures and flags.
   std::map<std::string, std::string> facts;
 
   static BuildEnvironment readFrom(const Log& log);

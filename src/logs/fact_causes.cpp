@@ -1,11 +1,11 @@
 #include <re2/re2.h>
 
 #include "facts/hip.h"
-#include "facts/knowledge.h"
 #include "facts/limits.h"
 #include "facts/refusals.h"
 #include "facts/replacements.h"
 #include "logs/causes.h"
+#include "logs/missing.h"
 
 namespace cuvet {
 namespace {
@@ -15,9 +15,11 @@ constexpr int kFactScore = 16;
 
 Cause made(StringRef rule, std::string summary, const std::string& affects, const std::string& help = "",
            int score = kFactScore) {
-  const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(rule));
-  return {entry.name, std::move(summary), help.empty() ? entry.help : help, affects.empty() ? entry.targets : affects,
-          score};
+  Cause cause = causeOfRule(rule, score);
+  cause.summary = std::move(summary);
+  if (!help.empty()) cause.help = help;
+  if (!affects.empty()) cause.affects = affects;
+  return cause;
 }
 
 std::string adviceFor(StringRef name) { return replacementFor(name).value_or(Replacement()).advice; }
@@ -96,7 +98,12 @@ MaybeCause byName(const std::string& name, const BuildEnvironment& environment) 
     if (environment.is("compiler", "clang") && !clangFacts().rows("undeclared", name).empty())
       return made("missing-builtin", fmt("this Clang has no `{0}`", name), "");
     if (auto cause = byArch(name, declarations)) return cause;
-    return byInclude(cudaFacts(), name);
+    MaybeCause cause = byInclude(cudaFacts(), name);
+    const auto added = addedBeforeFacts(name);
+    if (cause && environment.cuda().value_or(Version()) < cudaFacts().releases().front())
+      cause->help += fmt("; if it is included, the toolkit is too old, so upgrade CUDA to {0}",
+                         added.value_or(cudaFacts().releases().front()).str());
+    return cause;
   }
   if (StringRef(name).contains("cusparse") && replacementFor(name))
     return made("removed-api", fmt("`{0}` was removed from cuSPARSE", name), "CUDA 11.0+", adviceFor(name));
@@ -109,8 +116,7 @@ MaybeCause byName(const std::string& name, const BuildEnvironment& environment) 
   return made("posix-only", fmt("Windows has no `{0}`", name), "");
 }
 
-MaybeCause byHeader(std::string header, const BuildEnvironment& environment) {
-  std::ranges::replace(header, '\\', '/');
+MaybeCause byHeader(const std::string& header, const BuildEnvironment& environment) {
   if (const ReleaseSet having = cudaFacts().releasesWithHeader(header); !having.empty()) {
     if (auto cause = byRelease(fmt("<{0}>", header), header, having, environment, true)) return cause;
     const bool mayHaveMoved =
@@ -121,6 +127,8 @@ MaybeCause byHeader(std::string header, const BuildEnvironment& environment) {
   if (environment.is("os", "linux") && mingwFacts().isPublicHeader(header) && !libstdcxxFacts().isPublicHeader(header))
     return made("unavailable-header", fmt("only Windows has <{0}>", header), "Linux",
                 "guard the include with `#ifdef _WIN32`");
+  if (!StringRef(header).contains('.') && libstdcxxFacts().isPublicHeader(header))
+    return made("host-compiler-too-old", fmt("the host compiler's library has no <{0}>", header), "");
   return isPosixOnlyHeader(header) && !environment.is("os", "linux")
              ? std::optional(made("posix-only", fmt("Windows has no <{0}>", header), ""))
              : std::nullopt;
@@ -153,6 +161,18 @@ MaybeCause byOverload(const std::string& text, const BuildEnvironment& environme
                 adviceFor(name));
   }
   return std::nullopt;
+}
+
+/// An nvcc that does not know an option refuses it, or hands it to the host compiler.
+MaybeCause byOption(const std::string& option, const BuildEnvironment& environment) {
+  const Version newest = cudaFacts().releases().back();
+  const auto refusal = refusalOfOption(option, environment.cuda().value_or(cudaFacts().releases().front()));
+  if (!refusal || !mayHaveOption(newest, option)) return std::nullopt;
+  return made(refusal->rule, refusal->message, "",
+              fmt("{0}: upgrade CUDA or drop the option; if a newer one is installed, an older nvcc wins, so set "
+                  "CUDACXX or CMAKE_CUDA_COMPILER and PATH",
+                  refusal->message),
+              21);
 }
 
 MaybeCause byArchFlag(Arch arch, const BuildEnvironment& environment) {
@@ -199,10 +219,12 @@ std::optional<Cause> causeFromFacts(const std::string& text, const BuildEnvironm
   if (const auto arch = Arch::parse(firstOf(text, {R"re((?i)unsupported (?:cuda )?gpu architecture:? "?(\w+))re",
                                                    R"re(Value "(\w+)" is not defined for option "gpu)re"})))
     return byArchFlag(*arch, environment);
-  const std::string header =
-      firstOf(text, {R"re(([\w./\\+-]+): No such file)re", R"re("([\w./\\+-]+)"(?:: No such file| file not found))re",
-                     R"re((?:cannot open source file|C1083:[^"]*) ?"([\w./\\+-]+)")re"});
-  if (!header.empty()) return byHeader(header, environment);
+  if (const std::string option =
+          firstOf(text, {R"re((?:unrecognized command.line option|Unknown option|unknown argument:) "--?([\w-]+))re"});
+      !option.empty())
+    return byOption(option, environment);
+  if (const auto missing = missingIn(text); missing && missing->part == Component::Part::Header)
+    return byHeader(missing->name, environment);
   if (const std::string name = missingName(text); !name.empty()) return byName(name, environment);
   const bool isMismatch =
       containsAny(text, {"no instance of", "no matching function", "too few arguments", "too many arguments",

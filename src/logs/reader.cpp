@@ -27,6 +27,10 @@ std::string undecorated(StringRef raw) {
   return line;
 }
 
+std::string sourceNamedIn(StringRef line) {
+  return firstMatch(line, R"re((?:-c "?|source file |cu -?c? ?"?|\s")([^\s"]+\.cu)(?:["\s]|\.\.\.|$))re").value_or("");
+}
+
 void appendPlain(std::string& text, StringRef line) {
   static const RE2 kQuote(R"(['`]|\xE2\x80[\x98\x99\x9C\x9D])", RE2::Latin1);
   std::string plain = line.trim().take_front(1500).str();
@@ -39,24 +43,43 @@ void appendPlain(std::string& text, StringRef line) {
 LogReader::LogReader()
     : parser_([this](LogDiagnostic diagnostic) {
         const auto excerpt = llvm::find_if(llvm::reverse(log_.excerpts),
-                                           [&](const Excerpt& one) { return one.logLine == diagnostic.logLine; });
-        if (diagnostic.level != LogDiagnostic::Level::Error || excerpt == log_.excerpts.rend()) return;
+                                           [&](const Excerpt& one) { return one.logLine <= diagnostic.logLine; });
+        if (diagnostic.level != LogDiagnostic::Level::Error || excerpt == log_.excerpts.rend() || excerpt->error)
+          return;
         if (++errors_ == 1) log_.surroundings += lastCommand_ + "\n";
+        excerpt->source = sourceNamedIn(compiling_);
         excerpt->error = std::move(diagnostic);
       }) {}
 
+void LogReader::noteOutcome(StringRef line) {
+  if (reportsSuccess(line)) {
+    passed_ = true;
+    if (log_.sign && log_.sign->isWeak) log_.sign.reset();
+    return;
+  }
+  const std::optional<FailureSign> sign = failureSignIn(line);
+  if (!sign || line.contains("(ignored)")) return;
+  if (!log_.sign) log_.signLine = number_;
+  if (!log_.sign || log_.sign->isWeak) log_.sign = sign;
+}
+
 void LogReader::takeLine(StringRef raw) {
-  static const RE2 kAlarming(
+  static const RE2 kGrave(
       R"((?i)(?:^|[^\w-]|[a-z]{4})error\b|fatal|undefined ref|multiple def|relocation trunc|hidden symbol|cannot find|\b(?:C|LNK|D)\d{4}\b|Exception:|no kernel image|unsupported|insufficient|#20280|[a-z]Error: |recompile with -fPIC|undefined symbol|cannot open shared|' not found \(required)",
       RE2::Latin1);
-  static const RE2 kTelling(R"(nvcc|CUDA|cudart_static|cl\.exe|MSVC|identification|hipcc|rocm|icpx|clang)",
-                            RE2::Latin1);
+  static const RE2 kAlarming(
+      kGrave.pattern() +
+          R"(|\*\*\* |fail|killed|\bfault|abort|not found|recognized as|traceback|terminate call|errno |winerror|illegal instr|could ?n.t|can.?n?.t |unable to|no such file|success|succeeded|\[100%\]|files have been written|incomplete|exited with code|no solution|unmet dep|no device of|is too long|^E: |^Installed \d)",
+      RE2::Latin1);
+  static const RE2 kTelling(
+      R"(nvcc|CUDA|cudart_static|cl\.exe|MSVC|identification|hipcc|rocm|icpx|clang|site-packages|Meson)", RE2::Latin1);
   static const RE2 kFrame(R"(^(?:In file included|\s+from )|required from)", RE2::Latin1);
   ++number_;
   const re2::StringPiece piece(raw.data(), raw.size());
   const bool isAlarming = RE2::PartialMatch(piece, kAlarming);
   if (!isAlarming && errors_ == 0 && RE2::PartialMatch(piece, kTelling)) {
     lastCommand_.assign(raw.begin(), raw.end());
+    if (raw.contains(".cu")) compiling_ = lastCommand_;
     if (log_.surroundings.size() < kSurroundingsLimit) log_.surroundings += lastCommand_ + "\n";
   }
   const bool isKept = isAlarming || number_ <= kLinesAlwaysKept;
@@ -64,11 +87,14 @@ void LogReader::takeLine(StringRef raw) {
   const std::string line = undecorated(raw);
   // A flood of warnings must not crowd out the error that follows it.
   if (log_.excerpts.size() >= kExcerptLimit) {
-    log_.excerpts.erase(
-        std::remove_if(log_.excerpts.begin(), log_.excerpts.end() - 1, [](const Excerpt& one) { return !one.error; }),
-        log_.excerpts.end() - 1);
+    log_.excerpts.erase(std::remove_if(log_.excerpts.begin(), log_.excerpts.end() - 1,
+                                       [&](const Excerpt& one) { return !one.error && one.logLine != log_.signLine; }),
+                        log_.excerpts.end() - 1);
   }
-  if (isAlarming || (isKept && linesToFollow_ == 0)) {
+  if (isAlarming) noteOutcome(line);
+  // A line that only sounds bad stays with the message that it continues.
+  const bool continues = linesToFollow_ > 0 && log_.signLine != number_ && !RE2::PartialMatch(piece, kGrave);
+  if (isKept && !continues && (isAlarming || linesToFollow_ == 0)) {
     log_.excerpts.push_back({number_});
     linesToFollow_ = kFollowedLines;
   }
@@ -116,6 +142,7 @@ Expected<Log> LogReader::finish() {
   if (isBinary_) return failure("it {0}", kNotText);
   if (!line_.empty()) takeLine(line_);
   parser_.finish();
+  log_.isFragment = number_ <= kLinesAlwaysKept && !passed_;
   return std::move(log_);
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "logs/diagnostic.h"
+#include "logs/outcome.h"
 #include "support/encoding.h"
 
 namespace cuvet {
@@ -15,6 +16,8 @@ struct Excerpt {
   std::string text;
   /// Where the line is an error in a form that the parser knows.
   std::optional<LogDiagnostic> error;
+  /// The source that was being compiled, if the log names it.
+  std::string source;
 };
 
 /// What matters of a log, in bounded memory however long it is.
@@ -22,6 +25,11 @@ struct Log {
   std::vector<Excerpt> excerpts;
   /// Commands, versions and paths, the latest before the first error last.
   std::string surroundings;
+  /// The first line that says that the job failed, unless a later one says that it passed.
+  std::optional<FailureSign> sign;
+  size_t signLine = 0;
+  /// Whether it is so short that it may have been cut from a failure without the lines that say so.
+  bool isFragment = false;
 };
 
 /// Takes a log in pieces of any size, as UTF-8 or as UTF-16 with a mark, and strips what build tools add to its lines.
@@ -37,6 +45,7 @@ class LogReader {
  private:
   void feedText(StringRef text);
   void takeLine(StringRef raw);
+  void noteOutcome(StringRef line);
 
   Log log_;
   DiagnosticParser parser_;
@@ -44,11 +53,14 @@ class LogReader {
   std::string undecoded_;
   std::string line_;
   std::string lastCommand_;
+  /// The latest line that names a source as being compiled.
+  std::string compiling_;
   size_t number_ = 0;
   size_t errors_ = 0;
   unsigned linesToFollow_ = 0;
   bool started_ = false;
   bool isBinary_ = false;
+  bool passed_ = false;
 };
 
 /// `-` is standard input.

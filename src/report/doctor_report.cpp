@@ -18,7 +18,15 @@ json::Object toJsonDocument(const Diagnosis& diagnosis) {
                                     {"message", jsonText(message)},
                                     {"help", help}});
   }
-  return json::Object{{"survey", std::move(survey)}, {"problems", std::move(problems)}};
+  json::Object document{{"survey", std::move(survey)}, {"problems", std::move(problems)}};
+  if (const auto& best = diagnosis.combination) {
+    document["combination"] = json::Object{{"python", best->python.str()},
+                                           {"torch", best->torch},
+                                           {"cuda", best->cuda.str()},
+                                           {"gcc", std::to_string(best->gcc)},
+                                           {"commands", best->commands()}};
+  }
+  return document;
 }
 
 void writeDiagnosis(llvm::raw_ostream& out, const Diagnosis& diagnosis) {
@@ -33,6 +41,13 @@ void writeDiagnosis(llvm::raw_ostream& out, const Diagnosis& diagnosis) {
         << ": " << printable(message) << "\n  fix: " << help << "\n";
   }
   if (diagnosis.problems.empty()) out << "\nNo problems found.\n";
+  if (const auto& best = diagnosis.combination) {
+    out << fmt(
+        "\nThese go together here: Python {0}, PyTorch {1}, CUDA {2}, GCC {3} at most, and a driver for CUDA {4} or "
+        "later.\n",
+        best->python.str(), best->torch, best->cuda.str(), best->gcc, best->cuda.major);
+    for (const std::string& command : best->commands()) out << "  " << command << "\n";
+  }
 }
 
 void writeDifferences(llvm::raw_ostream& out, const std::vector<Difference>& differences, StringRef firstPath,

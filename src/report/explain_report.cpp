@@ -36,7 +36,8 @@ void writeCauses(llvm::raw_ostream& out, const std::vector<Cause>& causes, const
   out << styled("cause", Style::Red) << ": " << styled(title(cause), Style::Bold) << "\n"
       << printable(fmt("  log line {0}: {1}", cause.logLine, cause.message.substr(0, 300))) << "\n";
   if (!cause.place.file.empty())
-    out << printable(fmt("  at:      {0}:{1}", cause.place.file, cause.place.line)) << "\n";
+    out << "  at:      " << printable(cause.place.file) << (cause.place.line == 0 ? "" : fmt(":{0}", cause.place.line))
+        << "\n";
   if (!cause.affects.empty()) out << "  affects: " << cause.affects << "\n";
   out << "  " << styled("fix:", Style::Green) << "     " << printable(cause.help) << "\n";
   if (causes.size() > 1) out << "\nAlso possible, or further on:\n";

@@ -1,13 +1,11 @@
 #include "jobs/doctor/diagnosis.h"
 
-#include <llvm/Support/MemoryBuffer.h>
-
 #include "build/command_line.h"
 #include "build/database.h"
 #include "facts/knowledge.h"
 #include "facts/limits.h"
 #include "jobs/doctor/anonymity.h"
-#include "jobs/doctor/gpu_code.h"
+#include "jobs/doctor/binary.h"
 #include "logs/causes.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -37,6 +35,9 @@ class Doctor {
       if (Error error = judgeBinary()) return error;
     } else {
       judgeToolchain();
+      const auto version = [&](const char* key) { return Version::parse(StringRef(value(key)).split('+').first); };
+      diagnosis_.combination = bestCombination({driver(), gpus(), version("nvcc.version"), version("torch.version"),
+                                                version("torch.cuda"), version("python")});
     }
     for (auto& [key, value] : survey_) {
       if (!isInOurOwnWords(key)) value = anonymised(value);
@@ -177,16 +178,16 @@ class Doctor {
   }
 
   Error judgeBinary() {
-    const auto buffer = llvm::MemoryBuffer::getFile(request_.binary, false, /*RequiresNullTerminator=*/false);
-    if (!buffer) return failure("cannot read {0}: {1}", request_.binary, buffer.getError().message());
-    const std::vector<GpuImage> images = gpuImagesIn((*buffer)->getBuffer());
-    if (images.empty()) return failure("{0} holds no CUDA device code", request_.binary);
+    auto binary = GpuBinary::read(request_.binary);
+    if (!binary) return binary.takeError();
+    const std::vector<GpuImage> images = binary->images();
     survey_["binary.images"] = llvm::join(llvm::map_range(images, std::mem_fn(&GpuImage::describe)), ", ");
     if (gpus().empty()) survey_["binary.launch"] = "not judged: there is no GPU here, so name one with --gpu";
     for (const Arch gpu : gpus()) {
-      const Launch launch = predictLaunch(images, gpu, driver());
-      survey_["binary.on_sm_" + gpu.str()] = launch.rule.empty() ? "runs: " + launch.explanation : "fails";
-      if (!launch.rule.empty()) report(launch.rule, launch.explanation);
+      const Launch launch = binary->launchOn(gpu, driver());
+      const std::string failing = launch.mayBeMeant ? "runs, but for code that is meant for other GPUs" : "fails";
+      survey_["binary.on_sm_" + gpu.str()] = launch.rule.empty() ? "runs: " + launch.explanation : failing;
+      if (!launch.rule.empty()) report(launch.rule, launch.explanation, !launch.mayBeMeant);
     }
     return Error::success();
   }

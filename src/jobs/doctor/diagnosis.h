@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "jobs/doctor/combination.h"
 #include "model/version.h"
 
 namespace cuvet {
@@ -28,6 +29,8 @@ struct Diagnosis {
 
   Survey survey;
   std::vector<Problem> problems;
+  /// The nearest set of versions that go together here.
+  std::optional<Combination> combination;
 };
 
 Expected<Diagnosis> diagnose(const DoctorRequest& request);

@@ -25,6 +25,7 @@ Survey surveyMachine() {
   }
   ask("glibc", {"getconf", "GNU_LIBC_VERSION"}, R"((\d+\.\d+))");
   ask("cmake", {"cmake", "--version"}, R"((\d+\.\d+\.\d+))");
+  ask("python", {"python3", "--version"}, R"((\d+\.\d+))");
   // torch/version.py has both answers, and importing torch takes seconds.
   const Strings torch = {"python3", "-I", "-c",
                          "import importlib.util as u; print(open(u.find_spec('torch').submodule_search_locations[0] + "
