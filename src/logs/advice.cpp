@@ -23,6 +23,9 @@ std::string hostCompilerLimits(const std::string& text, const BuildEnvironment& 
   if (const auto cuda = environment.cuda(); cuda && !newest) newest = newestFor(*cuda);
   if (newest && name == "GCC")
     return fmt("this CUDA takes GCC {0} at most (apt: gcc-{0} g++-{0}; conda-forge: gxx={0})", newest->major);
+  if (newest && isMsvc)
+    return fmt("this CUDA takes MSVC {0} at most, and vcvars64.bat -vcvars_ver=14.N selects an older MSVC",
+               newest->str());
   if (newest) return fmt("this CUDA takes {0} {1} at most", name, newest->str());
   Strings steps;
   std::optional<Version> last;
@@ -73,7 +76,8 @@ std::string whosePtxas(const std::string& text, const BuildEnvironment& environm
 
 void fitAdvice(Cause& cause, const std::string& text, const BuildEnvironment& environment) {
   std::string more;
-  if (isOneOf(cause.rule, {"unsupported-host-compiler", "libstdcxx-too-new", "error-in-system-header"})) {
+  if (isOneOf(cause.rule, {"unsupported-host-compiler", "libstdcxx-too-new", "error-in-system-header"}) ||
+      (cause.rule == "compiler-test-fails" && environment.cuda())) {
     more = hostCompilerLimits(text, environment);
   } else if (cause.rule == "torch-cuda-mismatch") {
     more = torchBuilds(text, environment);

@@ -27,7 +27,7 @@ class Signatures {
     for (const KnowledgeEntry& entry : knowledgeEntries()) {
       for (const auto& signature : entry.signatures) {
         all_.push_back({&entry, &signature, std::make_unique<RE2>(squeezed(signature.pattern), options),
-                        std::make_unique<RE2>(squeezed(signature.context), options)});
+                        std::make_unique<RE2>(squeezed(StringRef(signature.context).ltrim('!').str()), options)});
       }
     }
   }
@@ -38,7 +38,7 @@ class Signatures {
     for (const auto& [entry, signature, pattern, context] : all_) {
       if (!RE2::PartialMatch(text, *pattern)) continue;
       const auto agreement = environment.agreement(signature->when);
-      if (!agreement || !RE2::PartialMatch(wholeLog, *context)) continue;
+      if (!agreement || RE2::PartialMatch(wholeLog, *context) == signature->context.starts_with('!')) continue;
       causes.push_back(causeOfRule(entry->name, 20 + signature->weight + (2 * *agreement)));
     }
   }
@@ -165,7 +165,9 @@ std::vector<Cause> causesOf(const Excerpt& excerpt, bool isFirst, const std::str
 }
 
 bool isWarning(const Excerpt& excerpt) {
-  return !excerpt.error && firstMatch(excerpt.text.substr(0, 300), R"((?i)(\bwarning\b|^-- |(?:^|\d: )(?-i:[WI]) ))");
+  const std::string start = excerpt.text.substr(0, 300);
+  const bool isAside = firstMatch(start, R"((?i)(\bwarning\b|^-- |found: NO|(?:^|\d: )(?-i:[WI]) ))").has_value();
+  return !excerpt.error && isAside && !StringRef(start).contains("fatal error");
 }
 
 }  // namespace
@@ -185,10 +187,8 @@ std::vector<Cause> findCauses(const Log& log, const BuildEnvironment& environmen
 
   std::vector<Cause> causes;
   for (const Excerpt& excerpt : log.excerpts) {
-    // A warning is no cause, unless nothing else was pasted.
-    if (causes.size() >= kCauseLimit ||
-        (isWarning(excerpt) && (hasError || !log.isFragment || log.excerpts.size() > 2)))
-      continue;
+    // A warning is no cause, unless a short paste has no error.
+    if (causes.size() >= kCauseLimit || (isWarning(excerpt) && (hasError || !log.isFragment))) continue;
     for (Cause& cause : causesOf(excerpt, &excerpt == first, wholeLog, environment)) {
       if (llvm::none_of(causes,
                         [&](const Cause& known) { return known.rule == cause.rule && known.summary == cause.summary; }))

@@ -102,7 +102,11 @@ class Lookup {
   }
 
   Cause dependencyNotFound() const {
-    return made(missing_.name == "cl" ? "cl-not-in-path" : "dependency-missing", {installing(), pointing()});
+    return made(missing_.name == "cl" ? "cl-not-in-path" : "dependency-missing",
+                {installing(), pointing(),
+                 comesFrom("windows") ? ""
+                                      : fmt("if it is installed, the project may need an older or newer {0}",
+                                            comesFrom("rocm") ? "ROCm" : "version")});
   }
 
   Cause toolkitHeaderNotFound() const {

@@ -90,7 +90,7 @@ void DiagnosticParser::feed(StringRef text, size_t number) {
   static const Pattern kFrameAhead(
       R"(^(?:In file included from |\s+from )(.+?):(\d{1,9})[:,]|^(.+?):(\d{1,9}):\d+:\s+(?:recursively )?required )");
   static const Pattern kFrameBehind(
-      R"(at line (\d{1,9}) of (.+?)\s*$|^\s*(.+?)[:(](\d{1,9})(?:[:,]\d+)?\)?\s*: (?:note: )?(?:in instantiation|see reference|while |called by|here$|\s*message))");
+      R"(at line (\d{1,9}) of (\S.*?)\s*$|^\s*([^\s(].*?)[:(](\d{1,9})(?:[:,]\d+)?\)?\s*: (?:note: )?(?:in instantiation|see reference|while |called by|here$|\s*message))");
   const re2::StringPiece line(text.data(), text.size());
   if (auto head = parseHead(line)) return begin(std::move(*head), number);
   std::array<std::string, 4> groups;

@@ -118,6 +118,11 @@ MaybeCause byName(const std::string& name, const BuildEnvironment& environment) 
 
 MaybeCause byHeader(const std::string& header, const BuildEnvironment& environment) {
   if (const ReleaseSet having = cudaFacts().releasesWithHeader(header); !having.empty()) {
+    if (environment.is("compiler", "hip")) {
+      return made("cuda-name-in-hip-build", fmt("a HIP build asks for <{0}>", header), "",
+                  "for Thrust or CUB, install rocthrust-dev or hipcub-dev, point ROCM_PATH at ROCm, and take NVIDIA's "
+                  "copy off the include path; translate any other include with `cuvet port`");
+    }
     if (auto cause = byRelease(fmt("<{0}>", header), header, having, environment, true)) return cause;
     const bool mayHaveMoved =
         startsWithAny(header, {"thrust/", "cub/", "cuda/", "nv/"}) && environment.agreement("cuda=13.0..");
@@ -185,7 +190,12 @@ MaybeCause byArchFlag(Arch arch, const BuildEnvironment& environment) {
     return made(
         "unsupported-arch", fmt("this CUDA has dropped sm_{0}", arch.str()),
         accepting.empty() ? "CUDA 9.0+" : "after CUDA " + accepting.back().str(),
-        fmt("remove it from {0} (CUDA 13 starts at sm_75), or use an older toolkit if you need that GPU", where), 22);
+        fmt("it was dropped, so remove it from {0} (CUDA {1} starts at sm_{2}), or use an older toolkit if you need "
+            "that GPU{3}",
+            where, knownReleases().back().major, limitsOf(knownReleases().back()).archs.front().str(),
+            environment.cuda() ? ""
+                               : "; an nvcc from before that GPU says the same, and then the cure is a newer CUDA"),
+        environment.cuda() ? 22 : 19);
   }
   const std::string needed =
       accepting.empty() ? "a release after " + knownReleases().back().str() : accepting.front().str();

@@ -24,6 +24,8 @@ ArrayRef<Wording> wordings() {
       Wording(Part::Header, R"re("([\w./\\+-]+)" file not found)re"),
       Wording(Part::Library,
               R"re((?:cannot find|unable to find library|library not found for) (-l[\w+-]+|\S+\.(?:so|a|o)\b))re"),
+      // GNU ld speaks the user's language.
+      Wording(Part::Library, R"re(/ld: [^:/"]{0,40}?\B(-l[\w+-]+))re"),
       Wording(Part::Library, R"re(LNK1(?:104|181):[^"]*"([^"]+\.(?i:lib))")re"),
       Wording(Part::Library, R"re((?:No rule to make target|ninja: error:) "([^"]+\.(?:so[.\d]*|a|lib))")re"),
       Wording(Part::Library, R"re((\S+\.so[.\d]*), needed by .*not found)re"),
@@ -43,6 +45,7 @@ ArrayRef<Wording> wordings() {
       Wording(
           Part::Symbol,
           R"re(LNK20(?:01|19):[^"A-Z_]*? (?:__imp_|_)?([a-z]+[A-Z]\w+)|LNK20(?:01|19):[^"]*? (?:__imp_)?(__cuda\w+|cu\w+))re"),
+      Wording(Part::Package, R"re(dependency ([\w-]+) (?:\(.*\) )?found: NO)re"),
       Wording(Part::Package, R"re(configuration file provided by "([\w-]+)"|By not providing "Find([\w-]+)\.cmake)re"),
       Wording(Part::Package, R"re((?:Error.*Could NOT find|(?:ERROR: Dependency|No package) ") ?([\w-]+))re"),
       Wording(

@@ -44,7 +44,7 @@ std::optional<FailureSign> failureSignIn(StringRef line) {
       llvm::find_if(kForms, [&](const Form& one) { return RE2::PartialMatch(piece, one.pattern); });
   if (form == kForms.end()) return std::nullopt;
   // CMake's probes and warnings tell of what the build does without.
-  const bool isAside = line.ltrim().starts_with("-- ") || line.contains_insensitive("warning");
+  const bool isAside = line.ltrim().starts_with("-- ") || line.contains_insensitive("warning") || line.contains("INFO");
   return form->sign.isWeak && isAside ? std::nullopt : std::optional(form->sign);
 }
 

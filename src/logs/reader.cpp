@@ -52,27 +52,31 @@ LogReader::LogReader()
       }) {}
 
 void LogReader::noteOutcome(StringRef line) {
-  if (reportsSuccess(line)) {
-    passed_ = true;
-    if (log_.sign && log_.sign->isWeak) log_.sign.reset();
-    return;
-  }
+  if (reportsSuccess(line)) passedAt_ = number_;
   const std::optional<FailureSign> sign = failureSignIn(line);
   if (!sign || line.contains("(ignored)")) return;
+  forgetPassingTrouble();
   if (!log_.sign) log_.signLine = number_;
   if (!log_.sign || log_.sign->isWeak) log_.sign = sign;
+  lastSignAt_ = number_;
+}
+
+void LogReader::forgetPassingTrouble() {
+  const bool wentOn = passedAt_ > lastSignAt_ || number_ - lastSignAt_ > kLinesAlwaysKept;
+  if (log_.sign && log_.sign->isWeak && wentOn) log_.sign.reset();
 }
 
 void LogReader::takeLine(StringRef raw) {
   static const RE2 kGrave(
-      R"((?i)(?:^|[^\w-]|[a-z]{4})error\b|fatal|undefined ref|multiple def|relocation trunc|hidden symbol|cannot find|\b(?:C|LNK|D)\d{4}\b|Exception:|no kernel image|unsupported|insufficient|#20280|[a-z]Error: |recompile with -fPIC|undefined symbol|cannot open shared|' not found \(required)",
+      R"((?i)(?:^|[^\w-]|[a-z]{4})error\b|fatal|undefined ref|multiple def|relocation trunc|hidden symbol|cannot find|/ld: |\b(?:C|LNK|D)\d{4}\b|Exception:|no kernel image|unsupported|insufficient|#20280|[a-z]Error: |recompile with -fPIC|undefined symbol|cannot open shared|' not found \(required)",
       RE2::Latin1);
   static const RE2 kAlarming(
       kGrave.pattern() +
-          R"(|\*\*\* |fail|killed|\bfault|abort|not found|recognized as|traceback|terminate call|errno |winerror|illegal instr|could ?n.t|can.?n?.t |unable to|no such file|success|succeeded|\[100%\]|files have been written|incomplete|exited with code|no solution|unmet dep|no device of|is too long|^E: |^Installed \d)",
+          R"(|\*\*\* |fail|killed|\bfault|abort|not found|recognized as|traceback|terminate call|errno |winerror|illegal instr|could ?n.t|can.?n?.t |unable to|no such file|success|succeeded|\[100%\]|files have been written|incomplete|exited with code|no solution|unmet dep|found: NO|no device of|is too long|^E: |^Installed \d)",
       RE2::Latin1);
   static const RE2 kTelling(
-      R"(nvcc|CUDA|cudart_static|cl\.exe|MSVC|identification|hipcc|rocm|icpx|clang|site-packages|Meson)", RE2::Latin1);
+      R"(nvcc|CUDA|cudart_static|cl\.exe|MSVC|identification|hipcc|rocm|icpx|clang|site-packages|Meson|Retry|generator)",
+      RE2::Latin1);
   static const RE2 kFrame(R"(^(?:In file included|\s+from )|required from)", RE2::Latin1);
   ++number_;
   const re2::StringPiece piece(raw.data(), raw.size());
@@ -142,7 +146,10 @@ Expected<Log> LogReader::finish() {
   if (isBinary_) return failure("it {0}", kNotText);
   if (!line_.empty()) takeLine(line_);
   parser_.finish();
-  log_.isFragment = number_ <= kLinesAlwaysKept && !passed_;
+  forgetPassingTrouble();
+  // Errors before a tool's word that all went well were those of probes.
+  if (!log_.sign) llvm::erase_if(log_.excerpts, [&](const Excerpt& one) { return one.logLine < passedAt_; });
+  log_.isFragment = number_ <= kLinesAlwaysKept;
   return std::move(log_);
 }
 

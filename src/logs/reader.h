@@ -46,6 +46,8 @@ class LogReader {
   void feedText(StringRef text);
   void takeLine(StringRef raw);
   void noteOutcome(StringRef line);
+  /// A job that fails stops, so a weak sign is void once the job has gone on.
+  void forgetPassingTrouble();
 
   Log log_;
   DiagnosticParser parser_;
@@ -57,10 +59,11 @@ class LogReader {
   std::string compiling_;
   size_t number_ = 0;
   size_t errors_ = 0;
+  size_t passedAt_ = 0;
+  size_t lastSignAt_ = 0;
   unsigned linesToFollow_ = 0;
   bool started_ = false;
   bool isBinary_ = false;
-  bool passed_ = false;
 };
 
 /// `-` is standard input.
