@@ -106,10 +106,6 @@ bool isWarpExchange(StringRef name) {
 
 bool takesLaneMask(StringRef name) { return isWarpExchange(name) && name.ends_with("_sync"); }
 
-bool hasFormWithoutMask(StringRef name) {
-  return takesLaneMask(name) && !startsWithAny(name, {"__match", "__reduce_"});
-}
-
 bool hipHasLaneMasks(Version hip, bool optsIn) { return hip >= (optsIn ? Version{6, 2} : Version{7, 0}); }
 
 int warpSizeOn(StringRef gfx) { return gfx.starts_with("gfx1") ? 32 : 64; }

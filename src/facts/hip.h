@@ -47,8 +47,6 @@ std::string hipGuardFor(StringRef cuda);
 bool isWarpExchange(StringRef name);
 /// Whether it is one of those that take a mask of lanes.
 bool takesLaneMask(StringRef name);
-/// Whether it is one that takes a mask, and every HIP has it without the `_sync` and the mask.
-bool hasFormWithoutMask(StringRef name);
 /// The macro by which code asks for those that take a mask, where a HIP has them on request.
 constexpr StringRef kLaneMaskOptIn = "HIP_ENABLE_WARP_SYNC_BUILTINS";
 bool hipHasLaneMasks(Version hip, bool optsIn);

@@ -116,7 +116,9 @@ class Lookup {
              "{1}, or use CUDAToolkit_INCLUDE_DIRS)",
              isWindows() ? R"(%CUDA_PATH%\include)" : "$CUDA_HOME/include, such as /usr/local/cuda/include,",
              component_.target.empty() ? "CUDA::toolkit" : component_.target),
-         "if it is not there, " + installing() + " or the full cuda-toolkit, and see that CUDA_HOME points at it"});
+         "if it is not there, " + installing() +
+             " or the full cuda-toolkit, and see that CUDA_HOME points at it and not at an older CUDA that lacks the "
+             "header"});
   }
 
   Cause toolkitLibraryNotFound() const {
@@ -142,6 +144,11 @@ class Lookup {
       Cause cause = causeOfRule("driver-not-found", kScore);
       cause.summary = fmt("{0} is not found; it comes with NVIDIA's driver", missing_.spelled);
       return cause;
+    }
+    if (component_.link == "torch") {
+      return made("torch-abi-mismatch",
+                  {"the extension was built for another PyTorch, or this one is CPU-only: install a CUDA build of "
+                   "PyTorch and the wheel made for exactly that one, or rebuild the extension"});
     }
     if (!comesFrom("toolkit") && !comesFrom("nvidia")) return dependencyNotFound();
     std::string needed = missing_.soname == 0

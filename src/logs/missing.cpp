@@ -45,6 +45,7 @@ ArrayRef<Wording> wordings() {
       Wording(
           Part::Symbol,
           R"re(LNK20(?:01|19):[^"A-Z_]*? (?:__imp_|_)?([a-z]+[A-Z]\w+)|LNK20(?:01|19):[^"]*? (?:__imp_)?(__cuda\w+|cu\w+))re"),
+      Wording(Part::Package, R"re((?i)\b(cudnn|nccl|tensorrt|miopen) [^:/]{0,30}\bnot found)re"),
       Wording(Part::Package, R"re(dependency ([\w-]+) (?:\(.*\) )?found: NO)re"),
       Wording(Part::Package, R"re(configuration file provided by "([\w-]+)"|By not providing "Find([\w-]+)\.cmake)re"),
       Wording(Part::Package, R"re((?:Error.*Could NOT find|(?:ERROR: Dependency|No package) ") ?([\w-]+))re"),
