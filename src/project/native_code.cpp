@@ -39,7 +39,7 @@ Includes includesOn(const Target& target, const CompileCommand& command, const L
 }  // namespace
 
 std::optional<LibraryPart> nativeLibraryFor(const CompileCommand& command, const Target& target, SourceFiles& files) {
-  const std::optional<LibraryPart> part = libraryOfCompiler(target);
+  std::optional<LibraryPart> part = libraryOfCompiler(target);
   if (!part) return std::nullopt;
   const bool isHip = target.compiler == Compiler::Hip;
   if (isHip && isBuiltForAmd(command)) return part;

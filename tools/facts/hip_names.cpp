@@ -100,7 +100,7 @@ bool HipNames::suits(StringRef cuda, const std::string& hip) const {
 }
 
 std::optional<std::string> HipNames::counterpart(const std::string& cuda) const {
-  const std::string chosen = textOf(knowledge("names"), cuda);
+  std::string chosen = textOf(knowledge("names"), cuda);
   if (mentioned_.contains(chosen) || startsWithAny(chosen, {"__builtin_", "std::"})) return chosen;
   if (StringRef(cuda).contains("::")) return memberCounterpart(cuda);
   if (llvm::is_contained(textsOf(knowledge("unlike"), "names"), cuda)) return std::nullopt;

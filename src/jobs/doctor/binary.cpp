@@ -61,7 +61,7 @@ std::vector<GpuImage> GpuBinary::images() const {
 }
 
 Launch GpuBinary::launchOn(Arch gpu, std::optional<Version> driver) const {
-  const Launch whole = predictLaunch(images(), gpu, driver);
+  Launch whole = predictLaunch(images(), gpu, driver);
   if (whole.rule == "no-kernel-image") return whole;
   if (driver && toolkit > driver->major)
     return {"driver-too-old",
