@@ -44,7 +44,8 @@ endfunction()
 cuvet_library(cuvet_core cmake/core_pch.h support model source facts logs build toolchains guards project)
 cuvet_library(cuvet_parse cmake/ast_pch.h parse)
 cuvet_library(cuvet_jobs cmake/core_pch.h
-  compile jobs/api jobs/bisect jobs/compdb jobs/doctor jobs/matrix jobs/port jobs/prune report)
+  compile jobs/api jobs/bisect jobs/compdb jobs/doctor jobs/matrix jobs/port jobs/prune jobs/reduce jobs/server
+  report)
 cuvet_library(cuvet_check cmake/ast_pch.h rules engine jobs/check)
 cuvet_library(cuvet_cli cmake/cli_pch.h cli)
 set_source_files_properties(src/parse/dialect.cpp PROPERTIES

@@ -41,7 +41,9 @@ for toolchain in json.loads(listing)["toolchains"]:
     else:
         config.available_features.add(f"{kind}-{version.split('.')[0]}")
 config.available_features.update(
-    name for name in ("micromamba", "slurmd", "script", "chromium", "meson", "wine") if shutil.which(name)
+    name
+    for name in ("micromamba", "slurmd", "script", "chromium", "meson", "wine", "nvim", "cvise")
+    if shutil.which(name)
 )
 can_link_hip = shutil.which("clang-offload-bundler-22") and glob.glob("/usr/lib/llvm-22/lib/clang/22/lib/*/*builtins*")
 for toolchain in json.loads(listing)["toolchains"]:

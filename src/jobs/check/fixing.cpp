@@ -34,6 +34,7 @@ class Fixer {
         break;
       }
       fixing.fixed += *kept;
+      if (!options_.followsUp) break;
       edited_.files = fixing.transaction.files();
       if (turnsToScripts) {
         if (Error error = loadProject(selection_, edited_.files).moveInto(edited_)) return error;

@@ -10,6 +10,8 @@ struct FixOptions {
   bool unsafe = false;
   /// If given, the edited files are compiled on the real targets too.
   std::optional<CompileOptions> compile;
+  /// Whether to go on to the fixes that these uncover. If not, `results` is left as it was.
+  bool followsUp = true;
 };
 
 struct Fixing {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <llvm/Support/JSON.h>
+
+#include "support/text.h"
+
+namespace cuvet {
+
+/// What every smaller file must still do.
+struct Criterion {
+  /// The name of the file in the commands.
+  std::string file;
+  Strings failing;
+  /// The first error that `failing` prints.
+  std::string message;
+  /// Each must succeed.
+  std::vector<Strings> passing;
+  /// Where the smallest text that holds is kept.
+  std::string best;
+
+  /// Compiles in a temporary folder.
+  Expected<bool> holdsFor(StringRef text) const;
+};
+
+llvm::json::Value toJSON(const Criterion& criterion);
+
+/// The test that C-Vise runs on the file in the working folder, by the criterion that is saved at `path`.
+Expected<bool> tryCandidate(const std::string& path);
+
+}  // namespace cuvet
