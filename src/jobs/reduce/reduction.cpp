@@ -16,6 +16,7 @@
 #include "support/process.h"
 #include "support/progress.h"
 #include "support/worker.h"
+#include "toolchains/wine.h"
 
 namespace cuvet {
 namespace {
@@ -33,20 +34,32 @@ class Reducer {
     if (!scratch) return scratch.takeError();
     if (Error error = findCriterion()) return error;
     criterion_.best = *scratch / "best";
+    // Without a session that outlasts them, each test would start and stop Wine.
+    std::unique_ptr<WineSession> wine;
+    if (llvm::any_of(project_.targets, [](const Target& target) { return target.windows; })) {
+      if (Error error = WineSession::start().moveInto(wine)) return error;
+    }
     auto holds = criterion_.holdsFor(text_);
     if (!holds) return holds.takeError();
     if (!*holds) return failure("with the project's headers inlined, the file no longer fails and passes as it did");
+    if (Error error = save()) return error;
     const InterruptScope interrupts;
     if (Error error = shrink(*scratch, interrupts)) return error;
     if (Error error = dropNeedlessFlags(interrupts)) return error;
-    if (Error error = writeAtomically(request_.output, preface() + text_)) return error;
-    if (interrupts.received()) notify(fmt("kept the best so far in {0}", displayPath(request_.output)));
-    // Ctrl-C ends the process with that scope.
-    removeFolder(scratch->path());
+    if (interrupts.received()) {
+      notify(fmt("the best so far is in {0}", displayPath(request_.output)));
+      // The process ends with that scope.
+      removeFolder(scratch->path());
+    } else if (Error error = save()) {
+      return error;
+    }
     return linesOf(text_);
   }
 
  private:
+  /// Nothing can be written after Ctrl-C, so each gain is saved as it comes.
+  Error save() const { return writeAtomically(request_.output, preface() + text_); }
+
   const Unit& unitOn(size_t target) const {
     return *llvm::find_if(project_.units, [&](const Unit& unit) { return unit.targets.contains(target); });
   }
@@ -128,7 +141,10 @@ class Reducer {
       if (const size_t lines = linesOf(text_); lines != std::exchange(shown, lines)) notify(plural(lines, "line"));
       pollfd pipe{(*worker)->pipe(), POLLIN, 0};
       hasEnded = poll(&pipe, 1, 2000) > 0 && (*worker)->drain();
+      const size_t sizeBefore = text_.size();
       if (Error error = readBytes(criterion_.best).moveInto(text_)) return error;
+      if (text_.size() == sizeBefore || interrupts.received()) continue;
+      if (Error error = save()) return error;
     }
     if (!hasEnded && !interrupts.received()) notify("stopped at the time limit");
     if (auto output = hasEnded ? (*worker)->finish() : std::string(); !output)

@@ -16,7 +16,7 @@ struct ReduceRequest {
 /// The hidden option of `reduce` by which C-Vise calls tryCandidate.
 constexpr const char* kTryOption = "--try-candidate";
 
-/// Writes the smallest file that it finds for the project's one source, also if it is interrupted, and gives its lines.
+/// Writes the smallest file that it finds for the project's one source, as it goes, and gives its lines.
 Expected<size_t> reduce(Project& project, const ReduceRequest& request);
 
 }  // namespace cuvet
