@@ -26,4 +26,14 @@ target_compile_definitions(cuvet_dependencies INTERFACE TOML_EXCEPTIONS=0)
 target_link_libraries(cuvet_dependencies INTERFACE -Wl,--start-group ${clang_archives} ${llvm_archives} -Wl,--end-group
   ZLIB::ZLIB "${CUVET_ZSTD_LIBRARY}" CLI11::CLI11
   $<IF:$<TARGET_EXISTS:re2::re2>,re2::re2,${CUVET_RE2_LIBRARY}>)
-target_link_options(cuvet_dependencies INTERFACE LINKER:--gc-sections)
+target_link_options(cuvet_dependencies INTERFACE LINKER:--gc-sections LINKER:--as-needed)
+
+# CMake's own run path ends in an empty entry, by which libraries would be loaded from the project that is checked.
+set(CMAKE_SKIP_RPATH ON)
+# Unlike RUNPATH, RPATH also serves the libraries' own dependencies.
+target_link_options(cuvet_dependencies INTERFACE LINKER:--disable-new-dtags "LINKER:-rpath,$ORIGIN/../lib/cuvet")
+cmake_path(GET CUVET_RE2_LIBRARY PARENT_PATH libraries)
+if(NOT libraries MATCHES "^/usr/")
+  cmake_path(RELATIVE_PATH libraries BASE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  target_link_options(cuvet_dependencies INTERFACE "LINKER:-rpath,$ORIGIN/${libraries}")
+endif()

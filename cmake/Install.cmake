@@ -2,12 +2,9 @@
 option(CUVET_BUNDLE_LIBRARIES "Install the shared libraries that cuvet needs beside it" ON)
 
 if(CUVET_BUNDLE_LIBRARIES)
-  set_target_properties(cuvet PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cuvet")
-  # Unlike RUNPATH, RPATH also serves the bundled libraries' own dependencies.
-  target_link_options(cuvet PRIVATE LINKER:--disable-new-dtags)
   install(TARGETS cuvet RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
   install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/cuvet
-    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s)\\.so")
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so")
 else()
   install(TARGETS cuvet DESTINATION bin)
 endif()

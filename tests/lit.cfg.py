@@ -12,10 +12,14 @@ config.test_source_root = os.path.dirname(__file__)
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".test"]
 
-config.environment = dict(os.environ)
+# The tests use the machine's compilers and build tools before those that built cuvet.
+BUILD_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH")
+config.environment = {name: value for name, value in os.environ.items() if name not in BUILD_VARIABLES}
+machine_folders = [folder for folder in os.get_exec_path() if folder != config.llvm_bin]
 # conda-forge keeps FileCheck and split-file apart from LLVM's other programs.
 llvm_folders = [config.llvm_bin, os.path.join(config.llvm_bin, "../libexec/llvm")]
-config.environment["PATH"] = os.pathsep.join([config.cuvet_bin, os.environ["PATH"], *llvm_folders])
+config.environment["PATH"] = os.pathsep.join([config.cuvet_bin, *machine_folders, *llvm_folders])
+os.environ["PATH"] = config.environment["PATH"]
 config.environment["CUVET_CACHE_DIR"] = os.path.join(config.test_exec_root, "cache")
 config.environment["NO_COLOR"] = "1"
 
@@ -42,7 +46,7 @@ for toolchain in json.loads(listing)["toolchains"]:
         config.available_features.add(f"{kind}-{version.split('.')[0]}")
 config.available_features.update(
     name
-    for name in ("micromamba", "slurmd", "script", "chromium", "meson", "wine", "nvim", "cvise")
+    for name in ("micromamba", "slurmd", "script", "chromium", "meson", "wine", "nvim", "cvise", "xmllint", "pre-commit")
     if shutil.which(name)
 )
 can_link_hip = shutil.which("clang-offload-bundler-22") and glob.glob("/usr/lib/llvm-22/lib/clang/22/lib/*/*builtins*")
@@ -56,6 +60,10 @@ for library, header in (("re2", "re2/re2.h"), ("egl", "EGL/egl.h")):
         config.available_features.add(f"system-{library}")
 if shutil.which("unshare") and subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode == 0:
     config.available_features.add("mount-namespaces")
+schemas = os.path.join(config.cuvet_bin, "../schemas")
+if len(glob.glob(f"{schemas}/*/PKG-INFO")) == 2:
+    config.available_features.add("schemas")
+    config.substitutions.append(("%{schemas}", schemas))
 if replay:
     config.available_features.add("replay")
 if os.geteuid() == 0:

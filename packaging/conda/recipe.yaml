@@ -19,6 +19,7 @@ requirements:
     - ninja
     - clangxx 22.*
     - gxx_impl_linux-64 14.*
+    - sysroot_linux-64 2.28.*
   host:
     - clangdev 22.*
     - llvmdev 22.*
@@ -29,6 +30,9 @@ requirements:
     - zstd
   run:
     - libstdcxx >=14
+    - __glibc >=2.28
+    - python >=3.9
+    - pip
 
 tests:
   - script:

@@ -14,17 +14,21 @@ Name: cuvet
 Version: {VERSION}
 Summary: Tells you where CUDA code will not build
 License: MIT
+Requires-Python: >=3.9
+Requires-Dist: pip>=22
 Description-Content-Type: text/markdown
 
 {Path("README.md").read_text()}"""
 
 
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
-    # It runs wherever glibc is as new as here, since it carries its other libraries.
-    tag = f"py3-none-manylinux_{platform.libc_ver()[1].replace('.', '_')}_{platform.machine()}"
-    name = f"cuvet-{VERSION}-{tag}.whl"
     with tempfile.TemporaryDirectory() as tree:
         subprocess.run(["make", "install", f"PREFIX={tree}/cuvet-{VERSION}.data/data"], check=True)
+        # It carries its other libraries, so it runs wherever glibc is as new as the one that it was built against.
+        sysroots = [path.name.split("-")[2] for path in Path("build/dependencies/conda-meta").glob("sysroot_*")]
+        glibc = sysroots[0] if sysroots else platform.libc_ver()[1]
+        tag = f"py3-none-manylinux_{glibc.replace('.', '_')}_{platform.machine()}"
+        name = f"cuvet-{VERSION}-{tag}.whl"
         information = Path(tree, f"cuvet-{VERSION}.dist-info")
         information.mkdir()
         (information / "METADATA").write_text(METADATA)

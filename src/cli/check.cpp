@@ -26,7 +26,22 @@ struct Options {
   bool noBaseline = false;
   std::string baseline;
   std::string changedSince;
+  Strings touched;
 };
+
+Error limitToChanges(const Project& project, Options& options) {
+  if (options.changedSince.empty() && options.touched.empty()) return Error::success();
+  auto named = options.touched.empty() ? Strings() : resolvePaths(options.touched);
+  if (!named) return named.takeError();
+  std::optional<std::set<std::string>> files = std::set<std::string>();
+  if (!options.changedSince.empty()) {
+    if (Error error = filesChangedSince(project.settings.root, options.changedSince).moveInto(files)) return error;
+  }
+  if (!files || llvm::any_of(*named, affectsEverySource)) return Error::success();
+  files->insert(named->begin(), named->end());
+  options.run.changedFiles = std::move(files);
+  return Error::success();
+}
 
 Expected<ExitStatus> acceptFindings(const std::string& path, Project& project, const Options& options) {
   auto results = checkProject(project, options.run);
@@ -127,11 +142,7 @@ Expected<ExitStatus> run(Options& options) {
       options.baseline.empty() ? joinPath(project->settings.root, kBaselineName) : absolutePath(options.baseline);
   if (options.writeBaseline) return acceptFindings(baseline, *project, options);
   if (!options.noBaseline && (!options.baseline.empty() || isFile(baseline))) options.run.baseline = baseline;
-  if (!options.changedSince.empty()) {
-    if (Error error =
-            filesChangedSince(project->settings.root, options.changedSince).moveInto(options.run.changedFiles))
-      return error;
-  }
+  if (Error error = limitToChanges(*project, options)) return error;
   options.compile.limits.jobs = options.run.limits.jobs;
   options.compile.useCache = options.run.useCache;
   return checkAndFix(*project, options);
@@ -152,11 +163,14 @@ Action define(CLI::App& app) {
   app.add_flag("-v,--verbose", options->verbose, "Show what was parsed for which targets, and what was explained away");
   CLI::Option* changed = app.add_option("--changed-since", options->changedSince,
                                         "Check only what has changed since this Git revision can affect");
+  CLI::Option* touched =
+      app.add_option("--touched", options->touched, "Check only what these files can affect, as if they had changed");
   app.add_option("--baseline", options->baseline,
                  "The file of accepted findings (default: cuvet-baseline.json, if there is one)");
   app.add_flag("--write-baseline", options->writeBaseline, "Accept today's findings, and what could not be analysed")
       ->excludes(fix)
-      ->excludes(changed);
+      ->excludes(changed)
+      ->excludes(touched);
   app.add_flag("--no-baseline", options->noBaseline, "Show the accepted findings too");
   addCompileOptions(app, options->compile, options->selection);
   return runWithFlags(options, options->selection, run);

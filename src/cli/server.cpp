@@ -1,6 +1,7 @@
 #include "jobs/server/server.h"
 
 #include "cli/subcommand.h"
+#include "facts/knowledge.h"
 #include "jobs/check/one_file.h"
 #include "report/api_report.h"
 
@@ -18,6 +19,10 @@ std::string describeName(StringRef name) {
 Action define(CLI::App& app) {
   app.add_flag("--stdio")->description("Changes nothing; some clients always pass it");
   return [](const Strings&) -> Expected<ExitStatus> {
+    // Read here, they are there for every worker.
+    knowledgeEntries();
+    cudaFacts();
+    libstdcxxFacts();
     return serve(llvm::outs(), {checkOneFile, proveOneFix, describeName}) ? ExitStatus::Clean : ExitStatus::Found;
   };
 }

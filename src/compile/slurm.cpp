@@ -24,6 +24,15 @@ shift 3
 case $? in 0 | 1 | 3) mv "$result.part" "$result" ;; *) exit 1 ;; esac
 )";
 
+/// SQUEUE_STATES, SCANCEL_PARTITION and their like would hide the job from those programs.
+void forgetFiltersOfTheUser() {
+  Strings names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (startsWithAny(*entry, {"SQUEUE_", "SCANCEL_"})) names.push_back(StringRef(*entry).split('=').first.str());
+  }
+  for (const std::string& name : names) unsetenv(name.c_str());
+}
+
 class JobArray {
  public:
   JobArray(const Strings& arguments, const SlurmOptions& options, std::string folder)
@@ -91,22 +100,27 @@ class JobArray {
     const auto job = firstMatch(*answer, R"((?m)^(\d+))");
     if (!job) return failure("sbatch did not name a job: {0}", *answer);
     notify(fmt("submitted Slurm job {0}", *job));
+    cluster_ = firstMatch(*answer, R"((?m)^\d+;(\S+))");
     Error error = wait(*job, interrupts);
-    if (error || interrupts.received()) llvm::consumeError(runProcess({"scancel", *job}, kSlurmSeconds).takeError());
+    if (error || interrupts.received()) llvm::consumeError(onCluster({"scancel", *job}).takeError());
     if (interrupts.received()) removeFolder(folder_);
     return error;
+  }
+
+  Expected<ProcessResult> onCluster(Strings command) const {
+    if (cluster_) command.insert(command.begin() + 1, "--clusters=" + *cluster_);
+    return runProcess(command, kSlurmSeconds);
   }
 
   Error wait(const std::string& job, const InterruptScope& interrupts) const {
     Progress progress("waiting for Slurm", options_.shards);
     for (unsigned unanswered = 0, shown = 0, round = 0; !interrupts.received(); ++round) {
-      auto queue = runProcess({"squeue", "--noheader", "--format=%i", "--jobs=" + job}, kSlurmSeconds);
+      auto queue = onCluster({"squeue", "--noheader", "--format=%i", "--jobs=" + job});
       if (!queue) return queue.takeError();
       for (const size_t finished = tasks(true).size(); shown < finished; ++shown) progress.advance("");
-      // Slurm forgets a job some minutes after its end.
-      if (queue->succeeded() ? StringRef(queue->output).trim().empty()
-                             : StringRef(queue->output).contains("Invalid job id"))
-        break;
+      // squeue may print a cluster's name or a warning too. Slurm forgets a job some minutes after its end.
+      const bool isListed = firstMatch(queue->output, R"((?m)^\s*(\d+)(?:_\S+)?\s*$)").has_value();
+      if (queue->succeeded() ? !isListed : StringRef(queue->output).contains("Invalid job id")) break;
       unanswered = queue->succeeded() ? 0 : unanswered + 1;
       if (unanswered == kUnansweredLimit) return failure("squeue keeps failing: {0}", queue->output);
       sleep(std::min(1 + (round / 20), 15U));
@@ -117,6 +131,8 @@ class JobArray {
   const Strings& arguments_;
   const SlurmOptions& options_;
   std::string folder_;
+  /// Where the job went, if sbatch had a choice.
+  std::optional<std::string> cluster_;
 };
 
 }  // namespace
@@ -130,6 +146,7 @@ Expected<MatrixResults> runOnSlurm(const Strings& arguments, const SlurmOptions&
           llvm::sys::fs::createUniqueDirectory(joinPath(absolutePath(options.sharedFolder), "cuvet"), folder)) {
     return failure("cannot write in {0}: {1}", options.sharedFolder, code.message());
   }
+  forgetFiltersOfTheUser();
   return JobArray(arguments, options, folder.str().str()).run();
 }
 

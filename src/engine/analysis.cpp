@@ -94,17 +94,25 @@ class Analyser {
   }
 
  private:
+  bool isOwnTurn(size_t index) const { return index % assignment_.shares == assignment_.share; }
+
   Error analyseAllPasses() {
     for (const ProposedFinding& proposal : source_.proposals) emit(proposal.finding, proposal.passes);
     listMissingIncludes();
-    for (const PassSet& members : classes_.cover(native_)) {
-      if (Error error = parseClass(members)) return error;
+    const std::vector<PassSet> cover = classes_.cover(native_);
+    for (const auto [index, members] : llvm::enumerate(cover)) {
+      if (!isOwnTurn(index)) {
+        parsed_ |= members;
+        parsedWithKernels_ |= members;
+      } else if (Error error = parseClass(members)) {
+        return error;
+      }
     }
     while (const auto pass = nextPassToParse()) {
       if (Error error = parseClass(classes_.of(*pass))) return error;
     }
     for (PendingFinding& pending : llvm::make_second_range(pending_)) settle(pending);
-    listUnreadArms();
+    listUnreadArms(cover);
     book_.finish(passes_.all() - parsed_, analysis_);
     return Error::success();
   }
@@ -188,8 +196,11 @@ class Analyser {
     }
   }
 
-  void listUnreadArms() {
+  void listUnreadArms(ArrayRef<PassSet> cover) {
     for (const Stretch& stretch : arms_.list()) {
+      const auto* reader =
+          llvm::find_if(cover, [&](const PassSet& members) { return members.intersects(stretch.passes); });
+      if (!isOwnTurn(reader - cover.begin())) continue;
       book_.explain(Explainer::UndecidedCondition, stretch.place, "an arm was not parsed", stretch.doubtful);
       book_.giveUp(stretch.passes - stretch.doubtful - source_.withMissingHeaders() - beyondLimit_,
                    fmt("{0}: no parse read the code after this directive", describeLine(stretch.place)), stretch.place,

@@ -41,6 +41,10 @@ struct Assignment {
   /// Included before the first line, so that a fault which is known does not derail the parse.
   Strings suppliedHeaders;
   Detail detail = Detail::None;
+  /// Of `shares` analyses that run side by side, this is number `share`. It takes its turn of the classes that between
+  /// them read each arm.
+  size_t share = 0;
+  size_t shares = 1;
 };
 
 /// Runs every rule on one source file, in one environment. `preamble` may be null.

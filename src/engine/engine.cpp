@@ -22,6 +22,25 @@ std::vector<std::vector<Job*>> inBatchesOfVersions(ArrayRef<Job*> jobs) {
   return batches;
 }
 
+/// Most sources take one parse for the host and one for the device.
+Error runInHalves(Scheduler& scheduler, SourceFiles& files, ArrayRef<Job*> jobs) {
+  std::deque<Job> halves;
+  std::vector<Job*> all = jobs;
+  for (Job* job : jobs) {
+    job->assignment.shares = 2;
+    all.push_back(&halves.emplace_back(*job));
+    halves.back().assignment.share = 1;
+  }
+  if (Error error = scheduler.run(files, all, Purpose::Check, "checking")) return error;
+  for (const auto [job, half] : llvm::zip(jobs, halves)) {
+    llvm::append_range(job->analysis.findings, half.analysis.findings);
+    llvm::append_range(job->analysis.unanalyzed, half.analysis.unanalyzed);
+    llvm::append_range(job->analysis.errors, half.analysis.errors);
+    job->hasFailed |= half.hasFailed;
+  }
+  return Error::success();
+}
+
 std::optional<Explainer> reasonToSkip(const Unit& unit, const Trace& trace, const RunOptions& options) {
   if (!unit.named && !concernsGpu(trace)) return Explainer::NoGpuCode;
   const auto isChanged = [&](const SourceFile* file) { return options.changedFiles->contains(file->path); };
@@ -188,7 +207,9 @@ Error Engine::runFirstJobs(Project& project, Workload& workload, Purpose purpose
       (llvm::any_of(work.siblings, isNewer) ? others : newest).push_back(&work.first);
     }
   }
-  if (Error error = scheduler_.run(project.files, newest, purpose, "checking", sharers)) return error;
+  if (Error error = options_.isHurried ? runInHalves(scheduler_, project.files, newest)
+                                       : scheduler_.run(project.files, newest, purpose, "checking", sharers))
+    return error;
   if (preview && scheduler_.mustParse(others, purpose)) preview(firstResultsOf(workload));
   for (const std::vector<Job*>& batch : inBatchesOfVersions(others)) {
     if (Error error = scheduler_.run(project.files, batch, purpose, "checking each version")) return error;

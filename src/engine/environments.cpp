@@ -205,7 +205,9 @@ Error Environments::addStandardLibrary(StandardLibrary wanted, Environment& envi
     addSet(pinnedSets(Kind::Glibc).front(), folders, environment);
     llvm::erase_if(*machine, libstdcxxIn);
   } else if (ownGcc == 0) {
-    return failure("no C++ standard library's headers are here or can be fetched; install g++ or micromamba");
+    return failure("this machine has no C++ standard library's headers, and {0}",
+                   fetcher_.isOffline() ? "--offline forbids fetching them"
+                                        : "they could not be fetched: " + fetcher_.firstFailure());
   } else {
     environment.standardLibrary = {.major = ownGcc};
     environment.record.parts.push_back({"libstdc++", std::to_string(ownGcc), /*isPinned=*/false});

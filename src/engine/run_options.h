@@ -14,6 +14,8 @@ struct RunOptions {
   bool offline = false;
   /// One environment is read, without the bodies of library functions, and the facts speak for the others.
   bool quick = false;
+  /// With `quick`: a source's parses run side by side, for one who waits for a single answer.
+  bool isHurried = false;
   /// The file of accepted findings, if one is to be applied.
   std::string baseline;
   /// If given, only the sources that read one of these are checked.

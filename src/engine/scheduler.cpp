@@ -22,9 +22,10 @@ std::string describeSet(const PassSet& set) {
 
 std::string keyOf(const Job& job) {
   const Assignment& assignment = job.assignment;
-  return digest(fmt("{0} {1} {2} {3} {4} {5} {6}", job.subject->identity, job.environment->identity, job.standard,
-                    job.arch.value_or(Arch()).str(), assignment.parsesEveryClass, describeSet(assignment.members),
-                    describeSet(assignment.bystanders)));
+  return digest(fmt("{0} {1} {2} {3} {4} {5} {6} {7}/{8}", job.subject->identity, job.environment->identity,
+                    job.standard, job.arch.value_or(Arch()).str(), assignment.parsesEveryClass,
+                    describeSet(assignment.members), describeSet(assignment.bystanders), assignment.share,
+                    assignment.shares));
 }
 
 size_t parsesIn(const Job& job) { return job.assignment.members.empty() ? job.subject->classes.size() : 1; }

@@ -165,9 +165,9 @@ std::vector<Cause> causesOf(const Excerpt& excerpt, bool isFirst, const std::str
 }
 
 bool isWarning(const Excerpt& excerpt) {
-  const std::string start = excerpt.text.substr(0, 300);
-  const bool isAside = firstMatch(start, R"((?i)(\bwarning\b|^-- |found: NO|(?:^|\d: )(?-i:[WI]) ))").has_value();
-  return !excerpt.error && isAside && !StringRef(start).contains("fatal error");
+  const StringRef start = StringRef(excerpt.text).take_front(300);
+  if (excerpt.error || start.contains("fatal error")) return false;
+  return firstMatch(start, R"((?i)(\bwarning\b|^-- |found: NO|(?:^|\d: )(?-i:[WI]) ))").has_value();
 }
 
 }  // namespace

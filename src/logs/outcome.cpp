@@ -11,6 +11,29 @@ struct Form {
   FailureSign sign;
 };
 
+struct Tool {
+  Tool(const char* start, const char* success, bool mayBeCut = true)
+      : start(fmt("^.{{0,48}(?:{0})", start), RE2::Latin1), success(success, RE2::Latin1), mayBeCut(mayBeCut) {}
+  RE2 start;
+  RE2 success;
+  /// Whether a log with no start is taken for the end of a run. An installer that has built nothing has run no probe.
+  bool mayBeCut;
+};
+
+ArrayRef<Tool> tools() {
+  constexpr const char* kInstaller =
+      R"(Collecting |Processing |Obtaining |Using pip |Looking in |Resolved \d+ package)";
+  static const auto kTools = std::array{
+      Tool(kInstaller, R"(^\s*Successfully built )"),
+      Tool(kInstaller, R"(^\s*(?:Successfully installed |Installed \d+ package))", /*mayBeCut=*/false),
+      Tool(R"(-- The \w+ compiler identification)", R"(^\s*-- Build files have been written)"),
+      Tool(R"(\[ *\d+%\] )", R"(^\s*\[100%\] Built target)"),
+      Tool("Build started", R"(^\s*Build succeeded)"),
+      Tool("INFO: Analyz", "Build completed successfully"),
+  };
+  return kTools;
+}
+
 }  // namespace
 
 std::optional<FailureSign> failureSignIn(StringRef line) {
@@ -48,11 +71,31 @@ std::optional<FailureSign> failureSignIn(StringRef line) {
   return form->sign.isWeak && isAside ? std::nullopt : std::optional(form->sign);
 }
 
-bool reportsSuccess(StringRef line) {
-  static const RE2 kSuccess(
-      R"(^\s*(?:Successfully (?:installed|built) |Build succeeded|\[100%\] Built target|-- Build files have been written|Installed \d+ package)|Build completed successfully)",
-      RE2::Latin1);
-  return RE2::PartialMatch(re2::StringPiece(line.data(), line.size()), kSuccess);
+ToolRuns::ToolRuns() : starts_(tools().size()) {}
+
+void ToolRuns::noteStart(StringRef raw, size_t number) {
+  static const RE2 kAnyStart(
+      llvm::join(llvm::map_range(tools(), [](const Tool& tool) { return tool.start.pattern(); }), "|"), RE2::Latin1);
+  const re2::StringPiece piece(raw.data(), raw.size());
+  if (!RE2::PartialMatch(piece, kAnyStart)) return;
+  for (auto [tool, start] : llvm::zip(tools(), starts_)) {
+    if (start == 0 && RE2::PartialMatch(piece, tool.start)) start = number;
+  }
+}
+
+bool ToolRuns::noteSuccess(StringRef line, size_t number) {
+  for (auto [tool, start] : llvm::zip(tools(), starts_)) {
+    if (!RE2::PartialMatch(re2::StringPiece(line.data(), line.size()), tool.success)) continue;
+    if (start != 0 || (tool.mayBeCut && passed_.empty())) passed_.emplace_back(start, number);
+    start = 0;
+    return true;
+  }
+  return false;
+}
+
+size_t ToolRuns::passedRunAround(size_t number) const {
+  const auto run = llvm::find_if(passed_, [&](const auto& one) { return one.first <= number && number < one.second; });
+  return run == passed_.end() ? 0 : run->second;
 }
 
 }  // namespace cuvet

@@ -52,7 +52,7 @@ LogReader::LogReader()
       }) {}
 
 void LogReader::noteOutcome(StringRef line) {
-  if (reportsSuccess(line)) passedAt_ = number_;
+  if (runs_.noteSuccess(line, number_)) passedAt_ = number_;
   const std::optional<FailureSign> sign = failureSignIn(line);
   if (!sign || line.contains("(ignored)")) return;
   forgetPassingTrouble();
@@ -79,6 +79,7 @@ void LogReader::takeLine(StringRef raw) {
       RE2::Latin1);
   static const RE2 kFrame(R"(^(?:In file included|\s+from )|required from)", RE2::Latin1);
   ++number_;
+  runs_.noteStart(raw, number_);
   const re2::StringPiece piece(raw.data(), raw.size());
   const bool isAlarming = RE2::PartialMatch(piece, kAlarming);
   if (!isAlarming && errors_ == 0 && RE2::PartialMatch(piece, kTelling)) {
@@ -147,8 +148,10 @@ Expected<Log> LogReader::finish() {
   if (!line_.empty()) takeLine(line_);
   parser_.finish();
   forgetPassingTrouble();
-  // Errors before a tool's word that all went well were those of probes.
-  if (!log_.sign) llvm::erase_if(log_.excerpts, [&](const Excerpt& one) { return one.logLine < passedAt_; });
+  llvm::erase_if(log_.excerpts, [&](const Excerpt& one) {
+    const size_t end = runs_.passedRunAround(one.logLine);
+    return end != 0 && (!log_.sign || log_.signLine > end);
+  });
   log_.isFragment = number_ <= kLinesAlwaysKept;
   return std::move(log_);
 }

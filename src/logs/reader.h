@@ -51,6 +51,7 @@ class LogReader {
 
   Log log_;
   DiagnosticParser parser_;
+  ToolRuns runs_;
   Encoding encoding_;
   std::string undecoded_;
   std::string line_;

@@ -63,6 +63,16 @@ bool isProjectTop(StringRef folder) {
   return isFile(joinPath(folder, "cuvet.toml")) || llvm::sys::fs::exists(joinPath(folder, ".git"));
 }
 
+std::string repositoryAround(const std::string& project) {
+  const Strings tops = projectsAround(project);
+  if (!tops.empty() && llvm::sys::fs::exists(joinPath(tops.back(), ".git"))) return tops.back();
+  // Without Git in its container, a job gets the files alone.
+  for (const char* variable : {"GITHUB_WORKSPACE", "CI_PROJECT_DIR"}) {
+    if (const auto top = environment(variable); top && isWithin(project, realPath(*top))) return realPath(*top);
+  }
+  return project;
+}
+
 std::string placeOf(StringRef path) {
   const auto [folder, rest] = splitAtKeptLink(path);
   return joinPath(folder, rest);

@@ -10,6 +10,9 @@ inline Strings pathsOrHere(const Strings& typed) { return typed.empty() ? String
 /// Whether the folder has a cuvet.toml or is the top of a Git work tree.
 bool isProjectTop(StringRef folder);
 
+/// The folder from which a CI service takes the paths of a report: the top of the Git work tree around a project.
+std::string repositoryAround(const std::string& project);
+
 /// `path` made absolute, with the links resolved that lead to a project. A link that lies in a project, and any link
 /// to a file, is kept: it belongs where it is, wherever it points.
 std::string placeOf(StringRef path);

@@ -1,5 +1,6 @@
 #include "project/fingerprints.h"
 #include "report/formats.h"
+#include "report/repository.h"
 #include "support/json.h"
 
 namespace cuvet {
@@ -18,15 +19,16 @@ json::Value issue(StringRef rule, StringRef description, StringRef severity, Str
 }
 
 void write(llvm::raw_ostream& out, const Results& results, SourceFiles& files) {
+  const Repository repository(results.root);
   json::Array issues;
   for (const Strings fingerprints = fingerprintsOf(results, files);
        const auto [finding, fingerprint] : llvm::zip(results.findings, fingerprints)) {
     issues.push_back(issue(finding.rule, messageWithTargets(finding, results),
                            std::array{"major", "minor", "info"}[static_cast<size_t>(finding.severity)], fingerprint,
-                           projectPath(results, finding.location.file), finding.location.line));
+                           repository.pathOf(finding.location.file), finding.location.line));
   }
   for (const Unanalyzed& entry : results.unanalyzed) {
-    const std::string path = projectPath(results, entry.file);
+    const std::string path = repository.pathOf(entry.file);
     issues.push_back(
         issue("unanalyzed", "not fully analysed: " + entry.reason, "info", digest(path + entry.reason), path, 0));
   }

@@ -3,6 +3,7 @@
 #include "facts/knowledge.h"
 #include "facts/target_names.h"
 #include "report/formats.h"
+#include "report/grouping.h"
 #include "source/edits.h"
 #include "support/embedded.h"
 #include "support/files.h"
@@ -20,10 +21,13 @@ json::Value gridCell(const Results& results, size_t index) {
   const bool compiled = results.areCompiled || llvm::any_of(results.findings, [&](const Finding& one) {
                           return one.confirmedOn.contains(index);
                         });
-  return json::Object{
-      {"name", jsonText(target.name)},  {"row", jsonText(spelling(target.compiler).str() + tailOf(target).str())},
-      {"column", target.version.str()}, {"verdict", spelling(results.verdict(index))},
-      {"compiled", compiled},           {"errors", results.errorsOn(index)}};
+  return json::Object{{"name", jsonText(target.name)},
+                      {"compiler", spelling(target.compiler)},
+                      {"tail", jsonText(tailOf(target))},
+                      {"column", target.version.str()},
+                      {"verdict", spelling(results.verdict(index))},
+                      {"compiled", compiled},
+                      {"errors", results.errorsOn(index)}};
 }
 
 /// The lines that each edit touches, before and after.
@@ -68,12 +72,13 @@ json::Value findingOf(const Finding& finding, const Results& results, SourceFile
 void write(llvm::raw_ostream& out, const Results& results, SourceFiles& files) {
   json::Array targets;
   for (size_t index = 0; index < results.targets.size(); ++index) targets.push_back(gridCell(results, index));
-  json::Array findings;
+  json::Array causes;
   json::Object rules;
-  for (const Finding& finding : results.findings) {
-    findings.push_back(findingOf(finding, results, files));
-    const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(finding.rule));
+  for (const auto& groups : groupByCause(results.findings)) {
+    const KnowledgeEntry& entry = llvm::cantFail(knowledgeNamed(groups.front().front()->rule));
     rules.try_emplace(entry.name, fmt("{0}. {1}", entry.summary, entry.why));
+    const auto describe = [&](const Finding* finding) { return findingOf(*finding, results, files); };
+    for (const FindingGroup& group : groups) causes.push_back(json::Array(llvm::map_range(group, describe)));
   }
   json::Array unanalyzed;
   for (const Unanalyzed& entry : results.unanalyzed)
@@ -81,7 +86,7 @@ void write(llvm::raw_ostream& out, const Results& results, SourceFiles& files) {
                                       {"targets", json::Array(entry.targets)}});
   std::string data =
       fmt("{0}", json::Value(json::Object{{"targets", std::move(targets)},
-                                          {"findings", std::move(findings)},
+                                          {"causes", std::move(causes)},
                                           {"rules", std::move(rules)},
                                           {"unanalyzed", std::move(unanalyzed)},
                                           {"files", results.files.size()},

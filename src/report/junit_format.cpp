@@ -1,3 +1,5 @@
+#include <re2/re2.h>
+
 #include "report/formats.h"
 #include "support/files.h"
 
@@ -8,6 +10,9 @@ std::string xml(StringRef text) {
   std::string result;
   llvm::raw_string_ostream stream(result);
   llvm::printHTMLEscaped(printable(text), stream);
+  // XML has no U+FFFE or U+FFFF, even escaped.
+  static const RE2 kNonCharacter(R"([\x{FFFE}\x{FFFF}])");
+  RE2::GlobalReplace(&result, kNonCharacter, "\uFFFD");
   return result;
 }
 

@@ -1,7 +1,7 @@
 #include "facts/knowledge.h"
 #include "project/fingerprints.h"
 #include "report/formats.h"
-#include "support/files.h"
+#include "report/repository.h"
 #include "support/json.h"
 #include "support/version.h"
 
@@ -24,7 +24,7 @@ json::Object message(StringRef text) {
 
 class Writer {
  public:
-  Writer(const Results& results, SourceFiles& files) : results_(results), files_(files) {}
+  Writer(const Results& results, SourceFiles& files) : results_(results), files_(files), repository_(results.root) {}
 
   json::Object run() {
     json::Array entries;
@@ -43,7 +43,7 @@ class Writer {
         {"columnKind", "unicodeCodePoints"},
         {"originalUriBaseIds",
          json::Object{
-             {"SRCROOT", json::Object{{"uri", "file://" + uriPath(StringRef(results_.root).rtrim('/')) + "/"}}}}},
+             {"SRCROOT", json::Object{{"uri", "file://" + uriPath(StringRef(repository_.top()).rtrim('/')) + "/"}}}}},
         {"invocations", json::Array{json::Object{{"executionSuccessful", true},
                                                  {"toolExecutionNotifications", std::move(notifications)}}}},
         {"results", std::move(entries)}};
@@ -61,9 +61,8 @@ class Writer {
   }
 
   json::Object artifact(const std::string& file) const {
-    if (file == results_.root || !isWithin(file, results_.root))
-      return json::Object{{"uri", "file://" + uriPath(file)}};
-    return json::Object{{"uri", uriPath(projectPath(results_, file))}, {"uriBaseId", "SRCROOT"}};
+    if (!repository_.holds(file)) return json::Object{{"uri", "file://" + uriPath(file)}};
+    return json::Object{{"uri", uriPath(repository_.pathOf(file))}, {"uriBaseId", "SRCROOT"}};
   }
 
   size_t columnOf(const Location& place) {
@@ -128,6 +127,7 @@ class Writer {
 
   const Results& results_;
   SourceFiles& files_;
+  Repository repository_;
   Strings rules_;
 };
 

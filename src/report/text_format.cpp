@@ -2,6 +2,7 @@
 
 #include "facts/target_names.h"
 #include "report/formats.h"
+#include "report/grouping.h"
 #include "report/ledger_listing.h"
 #include "report/table.h"
 #include "support/files.h"
@@ -52,18 +53,16 @@ void writeGroup(llvm::raw_ostream& out, ArrayRef<const Finding*> group, const Re
   out << "\n";
 }
 
-using Group = std::vector<const Finding*>;
-
 /// A rule's first findings teach what it means, so the others get a line each.
-void writeRule(llvm::raw_ostream& out, ArrayRef<Group> groups, const Results& results, SourceFiles& files) {
+void writeRule(llvm::raw_ostream& out, ArrayRef<FindingGroup> groups, const Results& results, SourceFiles& files) {
   constexpr size_t kFullLimit = 3;
   const Finding& first = *groups.front().front();
   const size_t lineLimit = first.severity == Severity::Error ? 25 : 10;
-  for (const Group& group : groups.take_front(kFullLimit)) writeGroup(out, group, results, files);
+  for (const FindingGroup& group : groups.take_front(kFullLimit)) writeGroup(out, group, results, files);
   if (groups.size() <= kFullLimit) return;
-  const ArrayRef<Group> rest = groups.drop_front(kFullLimit);
+  const ArrayRef<FindingGroup> rest = groups.drop_front(kFullLimit);
   out << heading(first) << ": " << styled(fmt("{0} more", rest.size()), Style::Bold) << "\n";
-  for (const Group& group : rest.take_front(lineLimit)) {
+  for (const FindingGroup& group : rest.take_front(lineLimit)) {
     const std::string others = group.size() > 1 ? " and " + plural(group.size() - 1, "other place") : "";
     out << "  "
         << printable(fmt("{0}{1}: {2}", describeLocation(group.front()->location), others,
@@ -72,26 +71,6 @@ void writeRule(llvm::raw_ostream& out, ArrayRef<Group> groups, const Results& re
   }
   if (rest.size() > lineLimit) out << fmt("  and {0} more; --format concise lists them all\n", rest.size() - lineLimit);
   out << "\n";
-}
-
-void writeFindings(llvm::raw_ostream& out, const Results& results, SourceFiles& files) {
-  // Errors come last, where they stay on the screen.
-  for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
-    llvm::MapVector<StringRef, std::vector<Group>> byRule;
-    std::map<std::tuple<StringRef, StringRef, std::optional<FlagFault>, std::vector<size_t>>, size_t> positions;
-    for (const Finding& finding : results.findings) {
-      if (finding.severity != severity) continue;
-      std::vector<Group>& groups = byRule[finding.rule];
-      // One change of flags mends them all, whatever each says.
-      const std::optional<FlagFault> flag = finding.location.line == 0 ? std::nullopt : finding.flag;
-      const StringRef message = flag ? StringRef() : finding.message;
-      const auto [entry, isNew] = positions.try_emplace(
-          {finding.rule, message, flag, {finding.targets.begin(), finding.targets.end()}}, groups.size());
-      if (isNew) groups.emplace_back();
-      groups[entry->second].push_back(&finding);
-    }
-    for (const auto& groups : llvm::make_second_range(byRule)) writeRule(out, groups, results, files);
-  }
 }
 
 void writeUnanalyzed(llvm::raw_ostream& out, const Results& results) {
@@ -179,7 +158,7 @@ const Format kFormat("text", write);
 }  // namespace
 
 void writeFindingsAsText(llvm::raw_ostream& out, const Results& results, SourceFiles& files) {
-  writeFindings(out, results, files);
+  for (const auto& groups : groupByCause(results.findings)) writeRule(out, groups, results, files);
   writeUnanalyzed(out, results);
 }
 

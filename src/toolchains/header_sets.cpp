@@ -67,12 +67,6 @@ Expected<std::string> unpackToolkit(const HeaderSet& set, const std::string& pre
 }
 
 Expected<std::string> unpackLibrary(const HeaderSet& set, const std::string& prefix) {
-  // A wheel has the same headers, with hundreds of megabytes of code beside them.
-  if (!findConda()) {
-    if (Error error = installCudaWheels(prefix, textOf(libraryPins(), "toolkit"), {set.name}, WheelContents::Headers))
-      return error;
-    return prefix + "/include";
-  }
   const auto* library = llvm::find_if(cudaLibraries(), [&](const CudaLibrary& one) { return one.name == set.name; });
   if (Error error = unpackCondaPackages(prefix, {fmt("{0}=={1}", library->condaPackage, set.version)})) return error;
   return fmt("{0}/{1}/include", prefix, kCondaToolkitRoot);

@@ -2,8 +2,10 @@
 
 #include "facts/embedded_toml.h"
 #include "facts/name_lists.h"
+#include "support/distrust.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "toolchains/store.h"
 
 namespace cuvet {
 namespace {
@@ -35,6 +37,26 @@ for wheel in map(zipfile.ZipFile, wheels):
         os.replace(path + ".part", path)
 )";
 
+std::optional<std::string> findConda() {
+  for (const char* name : {"micromamba", "mamba", "conda"}) {
+    if (auto program = findProgram(name)) return program;
+  }
+  return std::nullopt;
+}
+
+/// The Python whose pip installed cuvet may be the only one with a pip, and need not be on PATH.
+Error runPython(const Strings& arguments) {
+  const std::string beside = joinPath(parentPath(executablePath()), "python3");
+  Strings command = {isFile(beside) && !isDistrusted(beside) ? beside : "python3", "-I"};
+  llvm::append_range(command, arguments);
+  return outputOf(command, kDownloadSeconds).takeError();
+}
+
+Error runScript(StringRef name, Strings arguments) {
+  arguments.insert(arguments.begin(), {"-c", std::string(embeddedFile(fmt("src/toolchains/{0}", name)))});
+  return runPython(arguments);
+}
+
 }  // namespace
 
 ArrayRef<CudaLibrary> cudaLibraries() {
@@ -55,16 +77,13 @@ const Strings& toolkitLibraryNames() {
   return kNames;
 }
 
-std::optional<std::string> findConda() {
-  for (const char* name : {"micromamba", "mamba", "conda"}) {
-    if (auto program = findProgram(name)) return program;
-  }
-  return std::nullopt;
-}
-
 Error installCondaPackages(const std::string& prefix, const Strings& specs) {
   const auto program = findConda();
-  if (!program) return failure("none of micromamba, mamba and conda is on PATH");
+  if (!program) {
+    Strings arguments = {storeFolder(), prefix};
+    llvm::append_range(arguments, specs);
+    return runScript("conda_packages.py", arguments);
+  }
   const char* action = isFolder(prefix + "/conda-meta") ? "install" : "create";
   Strings command = {
       *program, action, "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel=conda-forge"};
@@ -73,39 +92,35 @@ Error installCondaPackages(const std::string& prefix, const Strings& specs) {
 }
 
 Error unpackCondaPackages(const std::string& prefix, Strings specs) {
-  specs.emplace_back("--no-deps");
+  specs.insert(specs.begin(), "--no-deps");
   return installCondaPackages(prefix, specs);
 }
 
 Error unpackWheelFolder(const std::string& prefix, const std::string& package, const std::string& version,
                         const std::string& folder) {
-  const std::string script(embeddedFile("src/toolchains/wheel_folder.py"));
-  return outputOf({"python3", "-I", "-c", script, package, version, folder, prefix}, kDownloadSeconds).takeError();
+  return runScript("wheel_folder.py", {package, version, folder, prefix});
 }
 
 Error unpackDebianFolder(const std::string& prefix, const Strings& suites, const Strings& packages,
                          const std::string& folder) {
-  const std::string script(embeddedFile("src/toolchains/debian_folder.py"));
-  Strings command = {"python3", "-I", "-c", script, folder, prefix, llvm::join(suites, ",")};
-  llvm::append_range(command, packages);
-  return outputOf(command, kDownloadSeconds).takeError();
+  Strings arguments = {folder, prefix, llvm::join(suites, ",")};
+  llvm::append_range(arguments, packages);
+  return runScript("debian_folder.py", arguments);
 }
 
 Error installCudaWheels(const std::string& root, StringRef version, const Strings& parts, WheelContents contents) {
   auto downloads = TemporaryFolder::create();
   if (!downloads) return downloads.takeError();
   const std::string requirement = fmt("cuda-toolkit[{0}]=={1}", llvm::join(parts, ","), version);
-  Strings download = {
-      "python3",         "-I",       "-m", "pip", "download", "--quiet", "--only-binary=:all:", "--dest",
-      downloads->path(), requirement};
+  Strings download = {"-m",       "pip", "download", "--quiet", "--only-binary=:all:", "--dest", downloads->path(),
+                      requirement};
   if (contents == WheelContents::ProgramsForWindows) download.emplace_back("--platform=win_amd64");
-  if (Error error = outputOf(download, kDownloadSeconds).takeError()) return error;
-  Strings unpack = {"python3", "-I", "-c",
-                    kUnpack,   root, contents == WheelContents::Headers ? "include" : "include bin nvvm"};
+  if (Error error = runPython(download)) return error;
+  Strings unpack = {"-c", kUnpack, root, contents == WheelContents::Headers ? "include" : "include bin nvvm"};
   // nvJitLink comes along as a loosely pinned dependency, from another release.
   llvm::copy_if(listFolder(downloads->path()), std::back_inserter(unpack),
                 [](StringRef wheel) { return !wheel.contains("nvjitlink"); });
-  return outputOf(unpack, kDownloadSeconds).takeError();
+  return runPython(unpack);
 }
 
 }  // namespace cuvet

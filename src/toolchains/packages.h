@@ -16,9 +16,6 @@ const CudaLibrary* libraryWithHeader(StringRef header);
 /// What `-l` takes for the libraries of the toolkit and the driver that cuvet does not install.
 const Strings& toolkitLibraryNames();
 
-/// micromamba, mamba or conda.
-std::optional<std::string> findConda();
-
 /// Installs conda-forge packages into `prefix`, which it creates if need be.
 Error installCondaPackages(const std::string& prefix, const Strings& specs);
 /// The same, without the packages that they depend on.

@@ -36,6 +36,9 @@ std::optional<Toolchain> readToolkit(StringRef root) {
 }
 
 Expected<Toolchain> askNvcc(const std::string& nvcc) {
+  // Only a wrapper, or a toolkit that is spread over the system, must be asked.
+  const std::string folder = parentPath(realPath(nvcc));
+  if (auto toolkit = readToolkit(parentPath(folder)); toolkit && isFile(folder + "/nvcc.profile")) return *toolkit;
   auto plan = runProcess({nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}, kProbeSeconds);
   const std::string answer = plan ? plan->output : toString(plan.takeError());
   const auto here = firstMatch(answer, R"(#\$ _HERE_=([^\n]+))");

@@ -91,35 +91,15 @@ Error addNvccFacts(const Toolchain& toolkit, std::set<std::string>& facts) {
 constexpr const char* kRegisters =
     ".reg .pred p<4>; .reg .b8 c<4>; .reg .b16 h<8>; .reg .b32 r<40>; .reg .b64 d<8>; .reg .f32 f<40>; .reg .f64 x<8>;";
 
-/// The positions of the samples that assemble together, found by dropping those that ptxas blames.
-Expected<std::vector<size_t>> assemble(const Toolchain& toolkit, const std::string& header, const std::string& arch,
-                                       const Strings& samples, std::vector<size_t> kept) {
-  auto scratch = TemporaryFolder::create();
-  if (!scratch) return scratch.takeError();
-  while (!kept.empty()) {
-    std::string module = header + "\n";
-    for (const size_t index : kept)
-      module += fmt(".entry probe{0}() {{ {1} {2} ret; }\n", index, kRegisters, samples[index]);
-    if (Error error = writeAtomically(*scratch / "probe.ptx", module)) return error;
-    auto result =
-        runProcess({ptxasOf(toolkit), "-O0", "-arch=sm_" + arch, *scratch / "probe.ptx", "-o", *scratch / "out"}, 600);
-    if (!result) return result.takeError();
-    if (result->succeeded()) return kept;
-    std::set<size_t> blamed;
-    for (const std::string& line : allMatches(result->output, R"(line (\d+); (?:error|fatal))")) {
-      if (const size_t position = std::stoul(line) - 2; position < kept.size()) blamed.insert(kept[position]);
-    }
-    if (blamed.empty() && kept.size() > 1) {
-      const auto middle = kept.begin() + std::ssize(kept) / 2;
-      auto first = assemble(toolkit, header, arch, samples, {kept.begin(), middle});
-      if (!first) return first;
-      auto second = assemble(toolkit, header, arch, samples, {middle, kept.end()});
-      if (second) llvm::append_range(*second, *first);
-      return second;
-    }
-    llvm::erase_if(kept, [&](size_t index) { return blamed.empty() || blamed.contains(index); });
-  }
-  return kept;
+/// Each sample is tried alone, since ptxas may blame the wrong line.
+Expected<bool> assembles(const Toolchain& toolkit, StringRef version, StringRef arch, StringRef sample) {
+  const std::string module = fmt(".version {0} .target sm_{1} .address_size 64\n.entry probe() {{ {2} {3} ret; }\n",
+                                 version, arch, kRegisters, sample);
+  auto result =
+      runProcess({ptxasOf(toolkit), "-O0", "-arch=sm_" + arch.str(), "--input-as-string", module, "-o", "/dev/null"},
+                 kProbeSeconds);
+  if (!result) return result.takeError();
+  return result->succeeded();
 }
 
 /// The newest PTX version that this ptxas reads, which is the one that its nvcc writes.
@@ -148,24 +128,18 @@ Error readCompilerFacts(const Toolchain& toolkit, Tables& tables) {
 Error readPtxFacts(const Toolchain& toolkit, const std::string& probes, Tables& tables) {
   auto text = readText(probes);
   if (!text) return text.takeError();
-  Strings keys;
-  Strings samples;
-  std::vector<size_t> all;
-  for (const StringRef line : splitOn(*text, '\n')) {
-    if (line.starts_with("#")) continue;
-    all.push_back(keys.size());
-    keys.push_back(line.split(' ').first.str());
-    samples.push_back(line.split(' ').second.trim().str());
-  }
   auto version = ptxVersion(toolkit);
   if (!version) return version.takeError();
   for (StringRef arch : tables["compiler"]) {
     if (!arch.consume_front("arch\t")) continue;
-    auto accepted = assemble(toolkit, fmt(".version {0} .target sm_{1} .address_size 64", *version, arch), arch.str(),
-                             samples, all);
-    if (!accepted) return accepted.takeError();
-    if (accepted->empty()) return failure("ptxas accepted no probe for sm_{0}", arch);
-    for (const size_t index : *accepted) tables["ptx"].insert(fmt("{0}\t{1}", keys[index], arch));
+    for (const StringRef line : splitOn(*text, '\n')) {
+      if (line.starts_with("#")) continue;
+      const auto [key, sample] = line.split(' ');
+      auto isAccepted = assembles(toolkit, *version, arch, sample);
+      if (!isAccepted) return isAccepted.takeError();
+      if (*isAccepted) tables["ptx"].insert(fmt("{0}\t{1}", key, arch));
+    }
+    if (!tables["ptx"].contains("mov\t" + arch.str())) return failure("ptxas accepts nothing for sm_{0}", arch);
   }
   return Error::success();
 }

@@ -1,5 +1,7 @@
 #include "jobs/check/check.h"
 
+#include <llvm/Support/Path.h>
+
 #include "jobs/check/baseline.h"
 #include "jobs/check/flag_policy.h"
 #include "jobs/check/link_findings.h"
@@ -82,6 +84,24 @@ void dropWarningsBesideErrors(Results& results) {
   });
 }
 
+/// Says which of the missing headers the project's build would make.
+void pointAtTemplates(const Project& project, Results& results) {
+  std::set<StringRef> missing;
+  for (const Unanalyzed& entry : results.unanalyzed) {
+    if (StringRef name = entry.identity; name.consume_front("missing header "))
+      missing.insert(llvm::sys::path::filename(name));
+  }
+  if (missing.empty() || !project.database.empty()) return;
+  Strings templates;
+  for (const std::string& file : listProjectFiles(project.settings.root, {})) {
+    const bool isTemplate = isOneOf(llvm::sys::path::extension(file), {".in", ".cmake", ".cmakein"});
+    if (isTemplate && missing.contains(llvm::sys::path::stem(file))) templates.push_back(displayPath(file));
+  }
+  if (templates.empty()) return;
+  results.remarks.push_back(
+      fmt("the build makes what is missing from {0}; pass --configure or -p BUILD", joinProse(templates)));
+}
+
 /// Joins the units' ledgers, and applies the policies, the suppressions and the baseline.
 Expected<Results> resultsOf(std::vector<UnitResult> units, const Engine& engine, Project& project) {
   const RunOptions& options = engine.options();
@@ -116,6 +136,7 @@ Expected<Results> resultsOf(std::vector<UnitResult> units, const Engine& engine,
   joinFlagFindings(results.findings);
   llvm::append_range(results.unanalyzed, targetsWithoutFacts(project));
   mergeUnanalyzed(results.unanalyzed);
+  pointAtTemplates(project, results);
   if (options.changedFiles) results.remarks.emplace_back("only the sources that the change can affect were checked");
   if (options.baseline.empty()) return results;
   if (Error error = applyBaseline(options.baseline, results, project.files)) return error;

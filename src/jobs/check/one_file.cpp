@@ -59,6 +59,7 @@ struct Run {
   Error check(const std::string& path, SourceFiles& files) {
     if (Error error = selectionFor(path, files, options).moveInto(selection)) return error;
     if (Error error = loadProject(selection, files).moveInto(project)) return error;
+
     if (std::string baseline = joinPath(project.settings.root, kBaselineName); isFile(baseline))
       options.baseline = std::move(baseline);
     if (Error error = Engine::create(project, options).moveInto(engine)) return error;
@@ -71,7 +72,7 @@ struct Run {
 }  // namespace
 
 Expected<FileReport> checkOneFile(const std::string& path, SourceFiles& files, bool quick) {
-  Run run{{.quick = quick}};
+  Run run{{.quick = quick, .isHurried = quick}};
   if (Error error = run.check(path, files)) return error;
   return FileReport{std::move(run.results), armsOf(path, run.project, run.engine->firstEnvironment().headers)};
 }

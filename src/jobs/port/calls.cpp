@@ -88,8 +88,8 @@ class CallRepair {
     if (holds({call, arguments.back().second}, {"<", "__VA_ARGS__"})) return;
     const StringRef name = file_[call].text;
     const Span last = arguments.back();
-    if (arguments.size() < form.fewest && lacksOnlyDefaults(name, arguments.size(), form.fewest)) {
-      for (size_t count = arguments.size(); count < form.fewest; ++count) file_.insert(file_[last.second].end, ", 0");
+    if (const auto defaults = defaultsLeftOut(name, arguments.size(), form.fewest)) {
+      file_.insert(file_[last.second].end, *defaults);
     } else if (name == "cudaEventCreate" && arguments.size() == 2) {
       file_.replace(call, "hipEventCreateWithFlags");
     } else if (name == "cudaGraphInstantiate" && arguments.size() == 3) {
@@ -119,15 +119,22 @@ class CallRepair {
       file_.replace(first, "HIPBLAS_COMPUTE_" + file_[first].text.rsplit('_').second.str());
   }
 
-  /// The flags and streams that CUDA lets a call leave out are all 0.
-  static bool lacksOnlyDefaults(StringRef name, size_t given, size_t needed) {
-    return llvm::any_of(cudaFacts().declarations(name), [&](const Declaration& declaration) {
+  /// The flags, offsets and streams that CUDA lets a call leave out are all 0, and a symbol's other end is on the host.
+  static std::optional<std::string> defaultsLeftOut(StringRef name, size_t given, size_t needed) {
+    const auto defaultOf = [&](StringRef parameter) -> StringRef {
+      if (isOneOf(parameter.trim(), {"unsigned int=", "cudaStream_t="})) return ", 0";
+      if (!name.contains("Symbol")) return "";
+      if (parameter.trim() == "size_t=") return ", 0";
+      if (parameter.trim() != "cudaMemcpyKind=") return "";
+      return name.contains("ToSymbol") ? ", hipMemcpyHostToDevice" : ", hipMemcpyDeviceToHost";
+    };
+    for (const Declaration& declaration : cudaFacts().declarations(name)) {
       const std::vector<StringRef> parameters = splitOn(declaration.detail.trim("()"), ';');
-      return parameters.size() >= needed &&
-             llvm::all_of(ArrayRef(parameters).slice(given, needed - given), [](StringRef parameter) {
-               return isOneOf(parameter.trim(), {"unsigned int=", "cudaStream_t="});
-             });
-    });
+      if (given >= needed || parameters.size() < needed) continue;
+      const auto values = llvm::map_range(ArrayRef(parameters).slice(given, needed - given), defaultOf);
+      if (!llvm::is_contained(values, "")) return llvm::join(values, "");
+    }
+    return std::nullopt;
   }
 
   Translation& file_;

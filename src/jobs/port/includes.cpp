@@ -60,6 +60,23 @@ void checkComputedInclude(Translation& file, Span written) {
                 "see that it names a header which suits AMD");
 }
 
+/// nvcc gives every source these headers of the C library, and ROCm 7 does not.
+void includeWhatNvccBrings(Translation& file) {
+  const auto has = [&](std::initializer_list<StringRef> words) {
+    return llvm::any_of(file.tokens, [&](const Token& token) { return isOneOf(token.text, words); });
+  };
+  const auto includes = [&](std::initializer_list<StringRef> headers) {
+    return llvm::any_of(file.file.includes,
+                        [&](const PortFile::Include& one) { return isOneOf(one.header.name, headers); });
+  };
+  if (languageOf(file.file.path) != Language::Cuda && !has({"__global__", "__device__"})) return;
+  if (has({"assert"}) && !includes({"assert.h", "cassert"})) file.prelude.emplace_back("#include <assert.h>");
+  if (has({"memcpy", "memset", "memcmp", "memmove", "strlen", "strcmp", "strncmp", "strcpy", "strncpy", "strcat",
+           "strchr", "strstr"}) &&
+      !includes({"string.h", "cstring"}))
+    file.prelude.emplace_back("#include <string.h>");
+}
+
 }  // namespace
 
 std::string hipblasSetting(Version release) {
@@ -83,10 +100,7 @@ void translateIncludes(Translation& file) {
   // nvcc includes the runtime before the first line, and HIP's compiler does not.
   if (languageOf(file.file.path) == Language::Cuda && !hasRuntimeFirst)
     file.prelude.push_back(fmt("#include <{0}>", kRuntimeHeader));
-  // Device code has `assert` with no header under NVRTC.
-  const auto isAssert = [](const Token& token) { return token.is("assert"); };
-  if (languageOf(file.file.path) == Language::Cuda && file.file.includes.empty() && llvm::any_of(file.tokens, isAssert))
-    file.prelude.emplace_back("#include <assert.h>");
+  includeWhatNvccBrings(file);
 }
 
 }  // namespace cuvet

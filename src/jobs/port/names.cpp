@@ -72,8 +72,9 @@ class Renamer {
       file_.report("guard-on-undefined-macro", index, Severity::Warning,
                    fmt("`{0}` became `{1}`, which numbers its releases otherwise", word, *hip),
                    "see that nothing compares it with a release of CUDA, or takes it apart as one");
-    // HIP has some of these as typedefs alone, and C++ needs the keyword for none.
-    const bool hasKeyword = isOneOf(file_[index - 1].text, {"enum", "struct"}) && !file_[index + 1].is(";");
+    // HIP has some of these as typedefs alone. C++ needs the keyword only to declare the structure behind a handle.
+    const bool declares = file_[index + 1].is(";") || hip->starts_with("ihip");
+    const bool hasKeyword = isOneOf(file_[index - 1].text, {"enum", "struct"}) && !declares;
     if (hasKeyword && languageOf(file_.file.path) != Language::C)
       file_.replace(file_[index - 1].offset, file_[index].offset, "");
   }

@@ -9,8 +9,11 @@ namespace {
 
 constexpr unsigned kCompileSeconds = 900;
 
-Expected<ProcessResult> runIn(const TemporaryFolder& folder, const Strings& command) {
-  Strings whole = {"env", "-C", folder.path(), "-u", "NVCC_PREPEND_FLAGS", "-u", "NVCC_APPEND_FLAGS", "LC_ALL=C"};
+Expected<ProcessResult> compile(const Strings& command, StringRef file, StringRef text) {
+  auto folder = TemporaryFolder::create();
+  if (!folder) return folder.takeError();
+  if (Error error = writeAtomically(*folder / file, text)) return error;
+  Strings whole = {"env", "-C", folder->path(), "-u", "NVCC_PREPEND_FLAGS", "-u", "NVCC_APPEND_FLAGS", "LC_ALL=C"};
   llvm::append_range(whole, command);
   return runProcess(whole, kCompileSeconds);
 }
@@ -18,23 +21,29 @@ Expected<ProcessResult> runIn(const TemporaryFolder& folder, const Strings& comm
 }  // namespace
 
 Expected<bool> Criterion::holdsFor(StringRef text) const {
-  auto scratch = TemporaryFolder::create();
-  if (!scratch) return scratch.takeError();
-  if (Error error = writeAtomically(*scratch / file, text)) return error;
-  const auto showsError = [&](const ProcessResult& result) {
-    const std::vector<LogDiagnostic> errors = errorsIn(result.output);
-    return !result.succeeded() &&
-           (errors.empty() ? StringRef(result.output).contains(message) : errors.front().message == message);
-  };
-  auto failed = runIn(*scratch, failing);
-  if (!failed) return failed.takeError();
-  if (!showsError(*failed)) return false;
-  for (const Strings& command : passing) {
-    auto result = runIn(*scratch, command);
-    if (!result) return result.takeError();
-    if (!result->succeeded()) return false;
+  auto bad = compile(failing, file, text);
+  if (!bad) return bad.takeError();
+  const std::vector<LogDiagnostic> errors = errorsIn(bad->output);
+  const bool hasMessage = errors.empty() ? StringRef(bad->output).contains(message) : errors.front().message == message;
+  if (bad->succeeded() || !hasMessage) return false;
+  if (passing.empty()) return true;
+  auto good = compile(passing, file, text);
+  if (!good) return good.takeError();
+  return good->succeeded();
+}
+
+Expected<std::set<unsigned>> Criterion::linesAtFault(StringRef text) const {
+  auto bad = compile(failing, file, text);
+  if (!bad) return bad.takeError();
+  std::set<unsigned> lines;
+  const std::vector<LogDiagnostic> errors = errorsIn(bad->output);
+  if (errors.empty()) return lines;
+  std::vector<LogPlace> places = errors.front().frames;
+  places.push_back(errors.front().place);
+  for (const LogPlace& place : places) {
+    if (StringRef(place.file).ends_with(file)) lines.insert(place.line);
   }
-  return true;
+  return lines;
 }
 
 llvm::json::Value toJSON(const Criterion& criterion) {
@@ -60,7 +69,8 @@ Expected<bool> tryCandidate(const std::string& path) {
   if (!holds || !*holds) return holds;
   auto best = readBytes(criterion.best);
   if (!best) return best.takeError();
-  if (text->size() < best->size()) {
+  // On its way C-Vise puts each token on a line of its own.
+  if (text->size() < best->size() && StringRef(*text).count('\n') <= StringRef(*best).count('\n')) {
     if (Error error = writeAtomically(criterion.best, *text)) return error;
   }
   return true;

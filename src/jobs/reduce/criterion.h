@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <llvm/Support/JSON.h>
 
 #include "support/text.h"
@@ -13,13 +15,15 @@ struct Criterion {
   Strings failing;
   /// The first error that `failing` prints.
   std::string message;
-  /// Each must succeed.
-  std::vector<Strings> passing;
+  /// Must succeed, unless it is empty.
+  Strings passing;
   /// Where the smallest text that holds is kept.
   std::string best;
 
   /// Compiles in a temporary folder.
   Expected<bool> holdsFor(StringRef text) const;
+  /// The lines of `text` that the error names, with those of its instantiations.
+  Expected<std::set<unsigned>> linesAtFault(StringRef text) const;
 };
 
 llvm::json::Value toJSON(const Criterion& criterion);

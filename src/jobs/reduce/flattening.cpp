@@ -13,12 +13,18 @@ class Flattener {
   explicit Flattener(const Trace& trace) : trace_(trace) {}
 
   std::string run() {
+    std::vector<const Inclusion*> forced;
     for (const Inclusion& inclusion : trace_.inclusions) {
       if (inclusion.found.kind != FoundHeader::Kind::Project || inclusion.file == nullptr) continue;
+      if (inclusion.directive == nullptr) {
+        forced.push_back(&inclusion);
+        continue;
+      }
       auto& [file, passes] = included_[inclusion.directive];
       file = inclusion.file;
       passes |= inclusion.passes;
     }
+    for (const Inclusion* inclusion : forced) include(*inclusion->file, inclusion->passes);
     append(trace_.mainFile());
     return std::move(text_);
   }
@@ -26,13 +32,14 @@ class Flattener {
  private:
   void include(const SourceFile& file, const PassSet& passes) {
     const bool hasPragma = llvm::any_of(file.directives, isPragmaOnce);
-    const bool isRepeat = (hasPragma || !file.guard.empty()) && (passes - written_[&file]).empty();
+    const bool isRepeat = (hasPragma || !file.guard.empty()) && passes.isSubsetOf(written_[&file]);
     if (isRepeat || llvm::is_contained(open_, &file)) return;
     written_[&file] |= passes;
     // Another arm may need a second copy, and #pragma once cannot guard a part of a file.
-    if (hasPragma) text_ += fmt("#ifndef ONCE_{0}\n#define ONCE_{0}\n", StringRef(file.contentDigest).take_front(8));
+    const bool needsGuard = hasPragma && passes != trace_.passes.all();
+    if (needsGuard) text_ += fmt("#ifndef ONCE_{0}\n#define ONCE_{0}\n", StringRef(file.contentDigest).take_front(8));
     append(file);
-    text_ += hasPragma ? "\n#endif\n" : "\n";
+    text_ += needsGuard ? "\n#endif\n" : "\n";
   }
 
   void append(const SourceFile& file) {

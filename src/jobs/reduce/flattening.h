@@ -4,7 +4,8 @@
 
 namespace cuvet {
 
-/// The traced source with the project's headers in place of their #include lines. All others stay as they are.
+/// The traced source with the project's headers in place of their #include lines and -include flags. All others stay as
+/// they are.
 std::string flatten(const Trace& trace);
 
 }  // namespace cuvet

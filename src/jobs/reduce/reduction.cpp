@@ -10,6 +10,7 @@
 
 #include "jobs/reduce/criterion.h"
 #include "jobs/reduce/flattening.h"
+#include "jobs/reduce/slicing.h"
 #include "parse/dialect.h"
 #include "project/traced_unit.h"
 #include "support/interrupts.h"
@@ -27,7 +28,8 @@ size_t linesOf(StringRef text) { return text.count('\n'); }
 
 class Reducer {
  public:
-  Reducer(Project& project, const ReduceRequest& request) : project_(project), request_(request) {}
+  Reducer(Project& project, const ReduceRequest& request)
+      : project_(project), request_(request), deadline_(Clock::now() + std::chrono::seconds(request.seconds)) {}
 
   Expected<size_t> run() {
     auto scratch = TemporaryFolder::create();
@@ -44,6 +46,8 @@ class Reducer {
     if (!*holds) return failure("with the project's headers inlined, the file no longer fails and passes as it did");
     if (Error error = save()) return error;
     const InterruptScope interrupts;
+    if (Error error = slice(interrupts)) return error;
+    if (Error error = dropNeedlessFlags(interrupts)) return error;
     if (Error error = shrink(*scratch, interrupts)) return error;
     if (Error error = dropNeedlessFlags(interrupts)) return error;
     if (interrupts.received()) {
@@ -58,7 +62,12 @@ class Reducer {
 
  private:
   /// Nothing can be written after Ctrl-C, so each gain is saved as it comes.
-  Error save() const { return writeAtomically(request_.output, preface() + text_); }
+  Error save() {
+    if (const size_t lines = linesOf(text_); lines != std::exchange(linesShown_, lines)) notify(plural(lines, "line"));
+    return writeAtomically(request_.output, preface() + text_);
+  }
+
+  bool mustStop(const InterruptScope& interrupts) const { return interrupts.received() || Clock::now() >= deadline_; }
 
   const Unit& unitOn(size_t target) const {
     return *llvm::find_if(project_.units, [&](const Unit& unit) { return unit.targets.contains(target); });
@@ -71,32 +80,32 @@ class Reducer {
     return command;
   }
 
-  /// At the cheapest depth at which the file fails.
+  Expected<Cell> compileOn(size_t target, Depth depth) const {
+    CompileOptions options = request_.compile;
+    options.depth = depth;
+    auto pool = CompilerPool::create(project_, options);
+    if (!pool) return pool.takeError();
+    Cell cell = (*pool)->compile({{&unitOn(target), target}}).front();
+    if (cell.result != Cell::Result::Unavailable) return cell;
+    return failure("{0} cannot be compiled on {1}: {2}", cell.file, cell.target, cell.reason);
+  }
+
   Error findCriterion() {
-    std::vector<CellRequest> requests = {{&unitOn(request_.bad), request_.bad}};
-    if (request_.good) requests.push_back({&unitOn(*request_.good), *request_.good});
-    std::vector<Cell> cells;
-    for (const Depth depth : {Depth::Syntax, Depth::Full}) {
-      CompileOptions options = request_.compile;
-      options.depth = depth;
-      auto pool = CompilerPool::create(project_, options);
-      if (!pool) return pool.takeError();
-      cells = (*pool)->compile(requests);
-      if (cells.front().result != Cell::Result::Pass) break;
-    }
-    for (const Cell& cell : cells) {
-      if (cell.result == Cell::Result::Unavailable)
-        return failure("{0} cannot be compiled on {1}: {2}", cell.file, cell.target, cell.reason);
-    }
-    const Cell& bad = cells.front();
-    if (bad.result == Cell::Result::Pass)
-      return failure("{0} builds on {1}, so there is nothing to reduce", bad.file, bad.target);
-    if (request_.good && cells.back().result == Cell::Result::Fail)
-      return failure("{0} fails on {1} too: {2}", bad.file, cells.back().target, cells.back().causes.front().message);
-    criterion_.file = "reduced" + llvm::sys::path::extension(bad.file).str();
-    criterion_.failing = onReducedFile(bad.command, request_.bad);
-    criterion_.message = bad.causes.front().message;
-    if (request_.good) criterion_.passing = {onReducedFile(cells.back().command, *request_.good)};
+    auto bad = compileOn(request_.bad, Depth::Syntax);
+    if (bad && bad->result == Cell::Result::Pass) bad = compileOn(request_.bad, Depth::Full);
+    if (!bad) return bad.takeError();
+    if (bad->result == Cell::Result::Pass)
+      return failure("{0} builds on {1}, so there is nothing to reduce", bad->file, bad->target);
+    criterion_.file = "reduced" + llvm::sys::path::extension(bad->file).str();
+    criterion_.failing = onReducedFile(bad->command, request_.bad);
+    criterion_.message = bad->causes.front().message;
+    if (!request_.good) return flattenSource();
+    // The front end alone would accept any nonsense in a template that nothing instantiates.
+    auto good = compileOn(*request_.good, Depth::Full);
+    if (!good) return good.takeError();
+    if (good->result == Cell::Result::Fail)
+      return failure("{0} fails on {1} too: {2}", good->file, good->target, good->causes.front().message);
+    criterion_.passing = onReducedFile(good->command, *request_.good);
     return flattenSource();
   }
 
@@ -107,6 +116,54 @@ class Reducer {
     auto traced = traceUnit(project_, unitOn(request_.bad), machine);
     if (!traced) return traced.takeError();
     text_ = flatten(*(*traced)->trace);
+    for (const Inclusion& inclusion : (*traced)->trace->inclusions) {
+      if (inclusion.directive != nullptr || inclusion.found.kind != FoundHeader::Kind::Project) continue;
+      const Strings flag = {"-include", inclusion.written.name};
+      for (Strings* command : {&criterion_.failing, &criterion_.passing}) {
+        const auto found = std::ranges::search(*command, flag);
+        command->erase(found.begin(), found.end());
+      }
+    }
+    return Error::success();
+  }
+
+  /// Removes as many of the spans as can go: all at once, or else by halves, the later half first.
+  Error removeSpans(const std::vector<Span>& spans, const InterruptScope& interrupts) {
+    const std::string whole = text_;
+    std::vector<Span> removed;
+    for (std::vector<ArrayRef<Span>> pending = {spans}; !pending.empty() && !mustStop(interrupts);) {
+      const ArrayRef<Span> part = pending.back();
+      pending.pop_back();
+      if (part.empty()) continue;
+      std::vector<Span> tried = removed;
+      llvm::append_range(tried, part);
+      std::string candidate = without(whole, tried);
+      auto holds = criterion_.holdsFor(candidate);
+      if (!holds || interrupts.received()) return holds.takeError();
+      if (*holds) {
+        removed = std::move(tried);
+        text_ = std::move(candidate);
+        if (Error error = save()) return error;
+      } else if (part.size() > 1) {
+        llvm::append_values(pending, part.take_front(part.size() / 2), part.drop_front(part.size() / 2));
+      }
+    }
+    return Error::success();
+  }
+
+  Error slice(const InterruptScope& interrupts) {
+    // If the error's words name a line, it would take a compile for each comment to learn that.
+    const std::string bare = without(text_, commentSpans(text_));
+    auto holds = criterion_.holdsFor(bare);
+    if (!holds || !*holds) return holds.takeError();
+    text_ = bare;
+    for (size_t before = SIZE_MAX; text_.size() < before - (before / 10) && !mustStop(interrupts);) {
+      before = text_.size();
+      auto lines = criterion_.linesAtFault(text_);
+      if (!lines) return lines.takeError();
+      if (Error error = removeSpans(unreferencedSpans(text_, *lines), interrupts)) return error;
+      if (Error error = removeSpans(includeSpans(text_), interrupts)) return error;
+    }
     return Error::success();
   }
 
@@ -134,11 +191,8 @@ class Reducer {
   Error shrink(const TemporaryFolder& scratch, const InterruptScope& interrupts) {
     auto worker = startCvise(scratch);
     if (!worker) return worker.takeError();
-    const Clock::time_point deadline = Clock::now() + std::chrono::seconds(request_.seconds);
-    size_t shown = 0;
     bool hasEnded = false;
-    while (!hasEnded && !interrupts.received() && Clock::now() < deadline) {
-      if (const size_t lines = linesOf(text_); lines != std::exchange(shown, lines)) notify(plural(lines, "line"));
+    while (!hasEnded && !mustStop(interrupts)) {
       pollfd pipe{(*worker)->pipe(), POLLIN, 0};
       hasEnded = poll(&pipe, 1, 2000) > 0 && (*worker)->drain();
       const size_t sizeBefore = text_.size();
@@ -147,14 +201,17 @@ class Reducer {
       if (Error error = save()) return error;
     }
     if (!hasEnded && !interrupts.received()) notify("stopped at the time limit");
-    if (auto output = hasEnded ? (*worker)->finish() : std::string(); !output)
-      notify(fmt("C-Vise stopped early: {0}", toString(output.takeError())));
+    if (!hasEnded) return Error::success();
+    auto output = (*worker)->finish();
+    // Its last step lays the code out.
+    if (output) return readBytes(scratch / criterion_.file).moveInto(text_);
+    notify(fmt("C-Vise stopped early: {0}", toString(output.takeError())));
     return Error::success();
   }
 
   Error dropNeedlessFlags(const InterruptScope& interrupts) {
     Strings words = criterion_.failing;
-    for (const Strings& command : criterion_.passing) llvm::append_range(words, command);
+    llvm::append_range(words, criterion_.passing);
     for (const std::string& word : std::set(words.begin(), words.end())) {
       // Other flags choose the compiler, the stage or the architecture, or take the next word with them.
       const bool isOptional =
@@ -163,7 +220,7 @@ class Reducer {
       if (!isOptional || interrupts.received()) continue;
       Criterion fewer = criterion_;
       llvm::erase(fewer.failing, word);
-      for (Strings& command : fewer.passing) llvm::erase(command, word);
+      llvm::erase(fewer.passing, word);
       auto holds = fewer.holdsFor(text_);
       if (!holds) return holds.takeError();
       if (*holds) criterion_ = std::move(fewer);
@@ -185,15 +242,16 @@ class Reducer {
                            bad.windows ? " (Windows front end; cl.exe was not run)" : "", shown(criterion_.failing),
                            printable(criterion_.message));
     if (request_.good)
-      text += fmt("// Passes on {0}:\n//   $ {1}\n", project_.targets[*request_.good].name,
-                  shown(criterion_.passing.front()));
+      text += fmt("// Passes on {0}:\n//   $ {1}\n", project_.targets[*request_.good].name, shown(criterion_.passing));
     return text + "\n";
   }
 
   Project& project_;
   const ReduceRequest& request_;
+  Clock::time_point deadline_;
   Criterion criterion_;
   std::string text_;
+  size_t linesShown_ = 0;
 };
 
 }  // namespace

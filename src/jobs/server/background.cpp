@@ -7,7 +7,7 @@ namespace cuvet {
 namespace {
 
 /// A burst of keystrokes starts no work.
-constexpr int kQuietMilliseconds = 100;
+constexpr int kQuietMilliseconds = 20;
 
 }  // namespace
 

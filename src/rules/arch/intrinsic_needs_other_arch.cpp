@@ -1,6 +1,7 @@
 #include "rules/api/advice.h"
 #include "rules/arch/arch_report.h"
 #include "rules/arch/header_requirement.h"
+#include "rules/arch/ptx_faults.h"
 
 namespace cuvet {
 namespace {
@@ -15,8 +16,23 @@ bool fallsBackToFloat(const AstContext& context, const Availability& use) {
          !context.command.definesMacro("__CUDA_NO_BFLOAT16_CONVERSIONS__");
 }
 
+/// The votes without `_sync` are declared for every architecture, and so are Clang's shuffles. Only their PTX is
+/// refused.
+void checkUnsynchronised(AstContext& context, const Availability& use) {
+  const StringRef name = use.use->name();
+  const bool isVote = isOneOf(name, {"__any", "__all", "__ballot"});
+  const bool isShuffle = isOneOf(name, {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor"});
+  if ((!isVote && !isShuffle) || use.call == nullptr || !context.isEmittedOnDevice(use.call->place)) return;
+  const PtxFeature& feature = *ptxFeaturesIn(isVote ? "vote.any" : "shfl.idx").front();
+  PtxFault fault{use.use->location, use.call->place.function, &feature};
+  fault.wrongArch = passesLacking(context, feature) - (isVote ? PassSet() : context.passes.nvcc) - use.absent;
+  for (Finding* finding : reportLackingArch(context, fault, fmt("`{0}` needs {1}", name, feature.describeArchs())))
+    advise(context, use, *finding);
+}
+
 void check(AstContext& context) {
   for (const Availability& use : context.uses) {
+    checkUnsynchronised(context, use);
     if (use.wrongArch.empty() || use.use->family != &cudaFacts() || fallsBackToFloat(context, use)) continue;
     // Clang brings its own intrinsics, but reads the half types and cooperative groups from the toolkit.
     const bool isToolkitsOwn = llvm::all_of(use.fitting, [](const Declaration& one) {

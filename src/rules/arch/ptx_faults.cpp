@@ -1,8 +1,26 @@
 #include "rules/arch/ptx_faults.h"
 
 #include "build/plain_pass.h"
+#include "rules/arch/arch_report.h"
 
 namespace cuvet {
+
+PassSet passesLacking(const AstContext& context, const PtxFeature& feature) {
+  return context.passes.withExactFacts & context.passes.where([&](const Pass& pass) {
+    return pass.arch && pass.target->cuda &&
+           !feature.releasesFor(*pass.arch).intersects(cudaFacts().exactly(*pass.target->cuda));
+  });
+}
+
+std::vector<Finding*> reportLackingArch(AstContext& context, const PtxFault& fault, const std::string& message) {
+  const ReleaseSet releases = fault.feature->releases();
+  const PassSet onAnyArch = fault.wrongArch - context.passes.having(cudaFacts(), releases);
+  if (!context.passes.archsAreGuessed)
+    return {&context.report(fault.location, fault.wrongArch, message, fault.function)};
+  Finding& possible = context.report(fault.location, fault.wrongArch - onAnyArch, message, fault.function);
+  softenIfArchIsGuessed(context, possible);
+  return {&possible, &context.report(fault.location, onAnyArch, message, fault.function)};
+}
 
 std::vector<PtxFault> findPtxFaults(const AstContext& context) {
   std::vector<PtxFault> faults;
@@ -16,12 +34,7 @@ std::vector<PtxFault> findPtxFaults(const AstContext& context) {
              pass.target->version < Version{12, 9};
     });
     for (const PtxFeature* feature : ptxFeaturesIn(text)) {
-      const auto releasesFor = [&](const Pass& pass) {
-        return pass.arch ? feature->releasesFor(*pass.arch) : cudaFacts().all();
-      };
-      const PassSet failing = open & context.passes.where([&](const Pass& pass) {
-        return pass.target->cuda && !releasesFor(pass).intersects(cudaFacts().exactly(*pass.target->cuda));
-      });
+      const PassSet failing = open & passesLacking(context, *feature);
       open -= failing;
       const PassSet tooOld =
           failing & context.passes.having(cudaFacts(), cudaFacts().all().before(feature->releases()));

@@ -14,6 +14,12 @@ struct PtxFault {
   PassSet wrongArch;
 };
 
+/// The device passes whose ptxas refuses it.
+PassSet passesLacking(const AstContext& context, const PtxFeature& feature);
+
+/// Where the architecture is guessed, it is an error only for the releases that have none with the feature.
+std::vector<Finding*> reportLackingArch(AstContext& context, const PtxFault& fault, const std::string& message);
+
 /// Each pass is charged with the first feature of a statement that it lacks.
 std::vector<PtxFault> findPtxFaults(const AstContext& context);
 

@@ -1,4 +1,3 @@
-#include "rules/arch/arch_report.h"
 #include "rules/arch/ptx_faults.h"
 
 namespace cuvet {
@@ -6,10 +5,8 @@ namespace {
 
 void check(AstContext& context) {
   for (const PtxFault& fault : context.shared(findPtxFaults)) {
-    softenIfArchIsGuessed(
-        context, context.report(fault.location, fault.wrongArch,
-                                fmt("PTX `{0}` needs {1}", fault.feature->name(), fault.feature->describeArchs()),
-                                fault.function));
+    reportLackingArch(context, fault,
+                      fmt("PTX `{0}` needs {1}", fault.feature->name(), fault.feature->describeArchs()));
   }
 }
 
