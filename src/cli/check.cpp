@@ -95,7 +95,7 @@ void print(Results& results, Project& project, const Options& options) {
   Format::all().at(options.format)(llvm::outs(), results, project.files);
 }
 
-/// A first run has many headers to download, and the user need not wait for them to start reading.
+/// A first run has many headers to download and parse, and the user need not wait for them to start reading.
 void printEarlyErrors(const Results& early, Project& project) {
   constexpr size_t kLimit = 20;
   Results shown{.targets = early.targets};

@@ -5,6 +5,7 @@
 
 #include "parse/dialect.h"
 #include "project/libraries.h"
+#include "source/language.h"
 #include "support/distrust.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -216,6 +217,9 @@ std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> request
       if (target.windows) plan.portableCode = portableCodeOf(trace, buildFolders);
       plan.preprocessesWithGcc = target.isNvcc() && target.host == Host::Gcc;
       plan.commands = realCommands(trace, (*traced)->search, target, *toolset, options_.depth);
+      if (target.isMsvc() && !trace.passes.command().writtenOnWindows &&
+          trace.passes.command().origin != CompileCommand::Origin::Given)
+        llvm::append_range(plan.commands.front(), msvcFlagsOfScripts());
       if (const auto code = runsShell && distrustsAnything() ? shellCodeIn(plan.commands) : std::nullopt) {
         plan.cell.reason = fmt("nvcc would hand {0} to a shell, which could run any program", *code);
         plan.commands.clear();
@@ -231,6 +235,19 @@ std::vector<CompilerPool::Plan> CompilerPool::plan(ArrayRef<CellRequest> request
     }
   }
   return plans;
+}
+
+const Strings& CompilerPool::msvcFlagsOfScripts() {
+  if (msvcFlags_) return *msvcFlags_;
+  msvcFlags_.emplace();
+  for (const std::string& path : listProjectFiles(project_.settings.root, project_.settings)) {
+    if (!isBuildFile(path)) continue;
+    const std::string text = llvm::expectedToOptional(readText(path)).value_or("");
+    for (const StringRef flag : {"Zc:__cplusplus", "Zc:preprocessor"}) {
+      if (StringRef(text).contains_insensitive(flag)) appendUnique(*msvcFlags_, fmt("-Xcompiler=/{0}", flag));
+    }
+  }
+  return *msvcFlags_;
 }
 
 void CompilerPool::prepare(ArrayRef<CellRequest> requests) { plan(requests); }

@@ -54,6 +54,8 @@ class CompilerPool {
 
   Expected<std::unique_ptr<TracedUnit>> takeTraceOf(const Unit& unit);
   std::vector<Plan> plan(ArrayRef<CellRequest> requests);
+  /// What the build scripts give MSVC's preprocessor, which the commands of a build on Linux do not show.
+  const Strings& msvcFlagsOfScripts();
   bool isStillValid(const llvm::json::Object& inputs);
   const std::string& digestOf(StringRef path);
   void record(Plan& plan, const llvm::json::Object& outcome, bool cached);
@@ -67,6 +69,7 @@ class CompilerPool {
   Cache cache_;
   std::unique_ptr<WineSession> wine_;
   llvm::StringMap<std::string> digests_;
+  std::optional<Strings> msvcFlags_;
   /// Those that `allCells` made, until they are planned.
   std::map<const Unit*, std::unique_ptr<TracedUnit>> traces_;
 };

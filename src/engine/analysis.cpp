@@ -163,6 +163,7 @@ class Analyser {
   }
 
   void reportMissing(StringRef header, const Location& place, const PassSet& passes) {
+    if (passes.empty()) return;
     const std::string where = place.line == 0 ? "-include" : describeLine(place);
     book_.giveUp(passes, fmt("cannot find `{0}` ({1}){2}", header, where, howToGet(header)), place,
                  fmt("missing header {0}", header));

@@ -1,5 +1,7 @@
 #include "engine/engine.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 #include "engine/planner.h"
 #include "engine/windows_jobs.h"
 #include "engine/witnesses.h"
@@ -20,6 +22,22 @@ std::vector<std::vector<Job*>> inBatchesOfVersions(ArrayRef<Job*> jobs) {
     batches[position / kVersionsAtOnce].push_back(job);
   }
   return batches;
+}
+
+/// The units that have their source's newest libraries, and the others.
+std::pair<std::vector<UnitResult*>, std::vector<UnitResult*>> splitByNewestLibraries(std::vector<UnitResult>& results) {
+  llvm::StringMap<std::vector<LibraryPart>> newestByFile;
+  for (const UnitResult& result : results) {
+    std::vector<LibraryPart>& parts = newestByFile[result.unit->command.file];
+    parts = std::max(parts, partsOf(result.unit->command.libraries));
+  }
+  std::vector<UnitResult*> newest;
+  std::vector<UnitResult*> older;
+  for (UnitResult& result : results) {
+    const CompileCommand& command = result.unit->command;
+    (partsOf(command.libraries) == newestByFile[command.file] ? newest : older).push_back(&result);
+  }
+  return {newest, older};
 }
 
 /// Most sources take one parse for the host and one for the device.
@@ -106,19 +124,18 @@ Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<con
                                                   Preview preview) {
   std::vector<UnitResult> results;
   for (const Unit* unit : units) results.push_back({unit});
-  fetchLibraries(units, options_.offline);
   Workload workload;
-  const auto open = [&](size_t index) { return openUnit(project, results[index], purpose, workload); };
-  if (Error error = forEachByLibraries(units, project.files, open)) return error;
-  joinSiblings(workload);
-  std::set<std::string> headers;
-  for (const UnitWork& work : workload)
-    headers.insert(work.subject->toolkitHeaders.begin(), work.subject->toolkitHeaders.end());
-  if (environments_.fetchLibrariesFor(headers)) {
-    first_ = &llvm::cantFail(environments_.get(firstKey_));
-    return analyse(project, units, purpose, preview);
+  // Each version of a library is read anew, so the newest goes first, and what it shows is told at once.
+  const auto [newest, older] = splitByNewestLibraries(results);
+  for (const std::vector<UnitResult*>* group : {&newest, &older}) {
+    const size_t from = workload.size();
+    if (Error error = openUnits(project, *group, purpose, workload)) return error;
+    if (fetchToolkitLibraries(workload)) return analyse(project, units, purpose, preview);
+    auto hasParsed = runFirstJobs(project, workload, from, purpose);
+    if (!hasParsed) return hasParsed.takeError();
+    if (preview && *hasParsed && group == &newest && !older.empty()) preview(firstResultsOf(workload));
   }
-  if (Error error = runFirstJobs(project, workload, purpose, preview)) return error;
+  joinSiblings(workload);
   if (!options_.quick) {
     if (preview && environments_.mustDownload(keysDueIn(workload))) preview(firstResultsOf(workload));
     if (Error error = runCohorts(project, workload, purpose)) return error;
@@ -192,34 +209,58 @@ void Engine::joinSiblings(Workload& workload) {
   }
 }
 
-Error Engine::runFirstJobs(Project& project, Workload& workload, Purpose purpose, Preview preview) {
-  // Each version of a library is read anew, so the newest goes first, and what it shows is told at once.
-  std::vector<Job*> newest;
-  std::vector<Job*> others;
+Error Engine::openUnits(Project& project, ArrayRef<UnitResult*> results, Purpose purpose, Workload& workload) {
+  const auto units = llvm::map_to_vector(results, [](const UnitResult* result) { return result->unit; });
+  fetchLibraries(units, options_.offline);
+  return forEachByLibraries(units, project.files,
+                            [&](size_t index) { return openUnit(project, *results[index], purpose, workload); });
+}
+
+bool Engine::fetchToolkitLibraries(const Workload& workload) {
+  std::set<std::string> headers;
+  for (const UnitWork& work : workload)
+    headers.insert(work.subject->toolkitHeaders.begin(), work.subject->toolkitHeaders.end());
+  if (!environments_.fetchLibrariesFor(headers)) return false;
+  first_ = &llvm::cantFail(environments_.get(firstKey_));
+  return true;
+}
+
+Expected<bool> Engine::runFirstJobs(Project& project, Workload& workload, size_t from, Purpose purpose) {
+  std::vector<Job*> jobs;
   std::vector<Job> sharers;
-  for (UnitWork& work : workload) {
-    const auto isNewer = [&](const UnitWork* other) {
-      return partsOf(other->result.unit->command.libraries) > partsOf(work.result.unit->command.libraries);
-    };
+  for (UnitWork& work : llvm::drop_begin(workload, from)) {
     if (work.result.skipped) {
       sharers.push_back(work.first);
     } else {
-      (llvm::any_of(work.siblings, isNewer) ? others : newest).push_back(&work.first);
+      jobs.push_back(&work.first);
     }
   }
-  if (Error error = options_.isHurried ? runInHalves(scheduler_, project.files, newest)
-                                       : scheduler_.run(project.files, newest, purpose, "checking", sharers))
-    return error;
-  if (preview && scheduler_.mustParse(others, purpose)) preview(firstResultsOf(workload));
-  for (const std::vector<Job*>& batch : inBatchesOfVersions(others)) {
-    if (Error error = scheduler_.run(project.files, batch, purpose, "checking each version")) return error;
+  const bool mustParse = scheduler_.mustParse(jobs, purpose);
+  for (const std::vector<Job*>& batch : inBatchesOfVersions(jobs)) {
+    if (Error error = runBatch(project, batch, purpose, sharers)) return error;
   }
-  for (UnitWork& work : workload) {
+  for (UnitWork& work : llvm::drop_begin(workload, from)) {
     if (!work.isLive()) continue;
     work.left = cohortsOf(*work.subject);
     work.due = takeNeededCohorts(work.left, work.first);
   }
-  return Error::success();
+  return mustParse;
+}
+
+Error Engine::runBatch(Project& project, ArrayRef<Job*> jobs, Purpose purpose, ArrayRef<Job> sharers) {
+  if (options_.isHurried) return runInHalves(scheduler_, project.files, jobs);
+  // Read here, a library's headers are there for every worker.
+  std::map<std::vector<LibraryPart>, const Unit*> read;
+  for (Job* job : jobs) {
+    const Unit& unit = job->subject->unit;
+    const std::vector<LibraryPart> parts = partsOf(unit.command.libraries);
+    if (parts.empty() || read.contains(parts) || !scheduler_.mustParse(job, purpose)) continue;
+    read[parts] = &unit;
+    llvm::consumeError(traceUnit(project, unit, job->environment->headers).takeError());
+  }
+  Error error = scheduler_.run(project.files, jobs, purpose, "checking", sharers);
+  for (const Unit* unit : llvm::make_second_range(read)) forgetLibrariesOf(*unit, project.files);
+  return error;
 }
 
 Error Engine::runCohorts(Project& project, Workload& workload, Purpose purpose) {

@@ -51,7 +51,12 @@ class Engine {
   Expected<const Environment&> firstEnvironmentOf(const Unit& unit, ArrayRef<Target> targets);
   Error openUnit(Project& project, UnitResult& result, Purpose purpose, Workload& workload);
   static void joinSiblings(Workload& workload);
-  Error runFirstJobs(Project& project, Workload& workload, Purpose purpose, Preview preview);
+  Error openUnits(Project& project, ArrayRef<UnitResult*> results, Purpose purpose, Workload& workload);
+  /// Whether that brought headers which the environments so far lack.
+  bool fetchToolkitLibraries(const Workload& workload);
+  /// For the work from position `from` on. Says whether anything had to be parsed.
+  Expected<bool> runFirstJobs(Project& project, Workload& workload, size_t from, Purpose purpose);
+  Error runBatch(Project& project, ArrayRef<Job*> jobs, Purpose purpose, ArrayRef<Job> sharers);
   Error runCohorts(Project& project, Workload& workload, Purpose purpose);
   Error runWitnesses(Project& project, Workload& workload, Purpose purpose);
   Error addWitness(Project& project, UnitWork& work, Target target);

@@ -148,6 +148,11 @@ bool isReadOnce(const SourceFile& file) {
   });
 }
 
+/// Whether these passes take an arm for Windows that the unit's other passes do not.
+bool isArmForWindows(const Trace& trace, const PassSet& passes) {
+  return passes.empty() || (passes.isSubsetOf(trace.passes.windows) && trace.passes.windows != trace.passes.all());
+}
+
 /// The headers that the project includes from the dependencies that its flags or its targets name.
 std::set<std::string> shareableDependencies(const Trace& trace, const Dialect& dialect) {
   std::set<std::string> headers;
@@ -157,7 +162,7 @@ std::set<std::string> shareableDependencies(const Trace& trace, const Dialect& d
       if (header.kind == FoundHeader::Kind::Project && !trace.find(inclusion.file)->external) return {};
       continue;
     }
-    if (header.kind != FoundHeader::Kind::External || inclusion.passes.isSubsetOf(trace.passes.windows)) continue;
+    if (header.kind != FoundHeader::Kind::External || isArmForWindows(trace, inclusion.passes)) continue;
     const std::string folder = includeFolderFor(header.name, header.path).value_or("");
     const bool isNamed = llvm::is_contained(dialect.libraryFolders, folder) ||
                          llvm::is_contained(dialect.arguments, "-isystem" + folder);
@@ -205,8 +210,7 @@ std::optional<Preamble> preambleFor(const Trace& trace, const Dialect& dialect) 
   for (const FileTrace& file : llvm::make_second_range(trace.files)) {
     for (const auto [index, directive] : llvm::enumerate(file.source->directives)) {
       const bool binds = directive.kind == Directive::Kind::Define || directive.kind == Directive::Kind::Undef;
-      if (!binds || file.external || file.live[index].isSubsetOf(trace.passes.windows) || directive.tokens.empty())
-        continue;
+      if (!binds || file.external || isArmForWindows(trace, file.live[index]) || directive.tokens.empty()) continue;
       // `#ifndef __host__ / #define __host__` and the like only stand in for a header that is absent.
       const StringRef name = directive.tokens.front().text;
       const bool standsIn = cudaFacts().declares(name) && name.starts_with("__");

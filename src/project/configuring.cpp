@@ -79,6 +79,7 @@ class Configurer {
         project_.unreadable.push_back({project_.script, toString(std::move(error)), targetsOf(group)});
     }
     for (const Failure& stop : failures_) report(stop);
+    for (const Failure& lack : withoutCompiler_) borrowFor(lack);
     if (configured_.empty()) return std::move(build_);
     build_.folders = {folder_};
     project_.assumptions.push_back(
@@ -126,7 +127,7 @@ class Configurer {
         problem = toString(toolset.takeError());
       }
     }
-    return failure("it could not be configured: {0}", problem);
+    return failure("{0}", problem);
   }
 
   Strings cmakeCommand(const Toolset& toolset, const std::string& output) const {
@@ -165,7 +166,10 @@ class Configurer {
 
   Error configureGroup(const Group& group) {
     auto toolset = toolsetFor(group);
-    if (!toolset) return toolset.takeError();
+    if (!toolset) {
+      withoutCompiler_.push_back({group, group.begin()->first, toString(toolset.takeError())});
+      return Error::success();
+    }
     const Version release = toolset->toolkit.version;
     const std::string output = *project_.scratch / ("cuda-" + release.str());
     notify(fmt("configuring for CUDA {0}", release.str()));
@@ -174,7 +178,14 @@ class Configurer {
     auto result = runProcess(words, kConfigureSeconds);
     if (!result) return result.takeError();
     if (!result->succeeded()) {
-      failures_.push_back({group, release, result->output});
+      const bool isCompilersFault =
+          containsAny(result->output, {"compiler identification source file", "is not able to compile"}) &&
+          !StringRef(result->output).contains("nvcc fatal");
+      if (isCompilersFault) {
+        withoutCompiler_.push_back({group, release, complaintIn(result->output)});
+      } else {
+        failures_.push_back({group, release, result->output});
+      }
       return Error::success();
     }
     auto database = readDatabase(output, project_.settings.root);
@@ -215,6 +226,19 @@ class Configurer {
     return {project_.script, 1, 1};
   }
 
+  /// Releases with no nvcc that works here take the commands of the nearest, as they would from a build given with -p.
+  void borrowFor(const Failure& lack) {
+    const TargetSet targets = targetsOf(lack.group);
+    if (configured_.empty()) {
+      project_.unreadable.push_back({project_.script, fmt("it could not be configured: {0}", lack.log), targets});
+      return;
+    }
+    const auto newer =
+        std::find_if(configured_.begin(), configured_.end() - 1, [&](Version one) { return one > lack.release; });
+    build_.configurations[newer - configured_.begin()].targets |= targets;
+    build_.unconfigured -= targets;
+  }
+
   /// It is the toolkit's doing if another configures, or if the log says so. Otherwise this machine may lack something.
   void report(const Failure& stop) {
     const std::vector<Cause> causes = causesInOutput(stop.log, targetFor(stop.release, {}));
@@ -253,6 +277,7 @@ class Configurer {
   ScriptedBuild build_;
   std::vector<Version> configured_;
   std::vector<Failure> failures_;
+  std::vector<Failure> withoutCompiler_;
 };
 
 }  // namespace

@@ -9,7 +9,7 @@ std::string projectPath(const Results& results, StringRef file) {
                                                               : displayPath(file);
 }
 
-Strings fingerprintsOf(const Results& results, SourceFiles& files) {
+Strings fingerprintsOf(const Results& results, SourceFiles& files, std::optional<Severity> severity) {
   Strings fingerprints;
   llvm::StringMap<unsigned> seen;
   for (const Finding& finding : results.findings) {
@@ -17,7 +17,7 @@ Strings fingerprintsOf(const Results& results, SourceFiles& files) {
     // A fault in the flags stands once for the project, at whichever file comes first.
     std::string key = place.line == 0 ? finding.message : projectPath(results, place.file) + "\n" + files.lineAt(place);
     llvm::erase_if(key, [](char c) { return c == ' ' || c == '\t'; });
-    key = fmt("{0}\n{1}\n{2}", finding.rule, spelling(finding.severity), key);
+    key = fmt("{0}\n{1}\n{2}", finding.rule, spelling(severity.value_or(finding.severity)), key);
     fingerprints.push_back(digest(fmt("{0}\n{1}", key, seen[key]++)));
   }
   return fingerprints;

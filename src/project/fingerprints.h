@@ -7,7 +7,8 @@ namespace cuvet {
 
 /// For each finding, what identifies it across runs and machines: its rule, its file within the project, the text of
 /// its line without spaces, and how many like it come before. Moving or re-indenting the line does not change it.
-Strings fingerprintsOf(const Results& results, SourceFiles& files);
+/// With `severity`, as if each had that one.
+Strings fingerprintsOf(const Results& results, SourceFiles& files, std::optional<Severity> severity = std::nullopt);
 /// The same for each open entry.
 Strings fingerprintsOfUnanalyzed(const Results& results, SourceFiles& files);
 

@@ -95,6 +95,12 @@ void fetchLibraries(ArrayRef<const Unit*> units, bool offline) {
   if (!fetcher.firstFailure().empty()) notify(fetcher.shortfall());
 }
 
+void forgetLibrariesOf(const Unit& unit, SourceFiles& files) {
+  for (const SuppliedLibrary& library : unit.command.libraries) {
+    if (isPinned(library)) files.forget(realPath(library.folders.front()));
+  }
+}
+
 Error forEachByLibraries(ArrayRef<const Unit*> units, SourceFiles& files, llvm::function_ref<Error(size_t)> visit) {
   std::map<std::vector<LibraryPart>, std::vector<size_t>> groups;
   for (const auto [index, unit] : llvm::enumerate(units)) groups[partsOf(unit->command.libraries)].push_back(index);
@@ -102,9 +108,7 @@ Error forEachByLibraries(ArrayRef<const Unit*> units, SourceFiles& files, llvm::
     for (const size_t index : group) {
       if (Error error = visit(index)) return error;
     }
-    for (const SuppliedLibrary& library : units[group.front()]->command.libraries) {
-      if (isPinned(library)) files.forget(realPath(library.folders.front()));
-    }
+    forgetLibrariesOf(*units[group.front()], files);
   }
   return Error::success();
 }

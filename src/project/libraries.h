@@ -16,8 +16,10 @@ bool needsTorch(const CompileCommand& command, SourceFiles& files);
 /// Downloads the libraries of these units, and says which could not be had.
 void fetchLibraries(ArrayRef<const Unit*> units, bool offline);
 
-/// Calls `visit` with each unit's position, those with the same libraries in a row. Each version of torch takes 60 MB,
-/// so a library's files are forgotten after its last unit.
+/// Frees the text of their headers, which for one version of torch takes 60 MB.
+void forgetLibrariesOf(const Unit& unit, SourceFiles& files);
+
+/// Calls `visit` with each unit's position, those with the same libraries in a row, and forgets those after the last.
 Error forEachByLibraries(ArrayRef<const Unit*> units, SourceFiles& files, llvm::function_ref<Error(size_t)> visit);
 
 /// Fails if the headers of one of the command's libraries are not on this machine.

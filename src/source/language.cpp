@@ -15,6 +15,7 @@ std::optional<Language> languageOf(StringRef path) {
 
 bool isBuildFile(StringRef path) {
   const std::string name = llvm::sys::path::filename(path).lower();
+  if (name.ends_with('~') || isOneOf(llvm::sys::path::extension(name), {".bak", ".bkp", ".old", ".orig"})) return false;
   return isOneOf(name, {"cmakelists.txt", "setup.py", "pyproject.toml", "meson.build", "cmakepresets.json"}) ||
          name.starts_with("makefile") ||
          isOneOf(llvm::sys::path::extension(name), {".cmake", ".mk", ".bzl", ".props", ".vcxproj"});

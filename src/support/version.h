@@ -3,6 +3,6 @@
 namespace cuvet {
 
 /// The build and the packages read it from this line.
-constexpr const char* kVersion = "0.1.0";
+constexpr const char* kVersion = "0.2.0";
 
 }  // namespace cuvet

@@ -45,11 +45,12 @@ Error addHostLimits(const Toolchain& toolkit, std::set<std::string>& facts) {
         Probe{"msvc", 1900, 1999, "-D_WIN32 -D_MSC_VER={0}"}}) {
     std::vector<int> allowed;
     for (int version = probe.first; version <= probe.last; ++version) {
-      ReadingRequest request{
-          {false, {}, 17, toolkit.includeFolders, {"-undef", "-U__GNUC__", "-U__clang__", "-nostdinc", "-D__CUDACC__"}},
-          toolkit.includeFolders,
-          {"crt/host_config.h"},
-          /*macrosOnly=*/true};
+      ReadingRequest request{{.cuda = false,
+                              .toolkitFolders = toolkit.includeFolders,
+                              .arguments = {"-undef", "-U__GNUC__", "-U__clang__", "-nostdinc", "-D__CUDACC__"}},
+                             toolkit.includeFolders,
+                             {"crt/host_config.h"},
+                             /*macrosOnly=*/true};
       const std::string macros = fmt(probe.macros, version);
       llvm::append_range(request.dialect.arguments,
                          llvm::map_range(splitOn(macros, ' '), [](StringRef word) { return word.str(); }));

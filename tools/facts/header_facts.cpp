@@ -196,7 +196,9 @@ Expected<Tables> readToolkitHeaders(const Toolchain& toolkit) {
   Strings files;
   for (const std::string& folder : folders) llvm::append_range(files, select(filesUnder(folder), isHeader));
   const auto request = [&](llvm::function_ref<bool(StringRef)> wanted, bool cuda = true) {
-    return ReadingRequest{{cuda, toolkit.version, 17, folders}, folders, select(select(files, isPublic), wanted)};
+    return ReadingRequest{{.cuda = cuda, .release = toolkit.version, .toolkitFolders = folders},
+                          folders,
+                          select(select(files, isPublic), wanted)};
   };
   const ReadingRequest everything = request([](StringRef name) { return !isLegacy(name); });
 
@@ -211,8 +213,9 @@ Expected<Tables> readToolkitHeaders(const Toolchain& toolkit) {
   if (Error error = survey.add(request(isForHostCompilers, /*cuda=*/false))) return error;
   if (isRepackaged) {
     const Strings theirs = select(filesUnder(toolkit.includeFolders.front()), isHeader);
-    const ReadingRequest other{
-        {true, toolkit.version, 17, toolkit.includeFolders}, toolkit.includeFolders, select(theirs, isPublic)};
+    const ReadingRequest other{{.release = toolkit.version, .toolkitFolders = toolkit.includeFolders},
+                               toolkit.includeFolders,
+                               select(theirs, isPublic)};
     if (Error error = surveyPackaging(other, survey)) return error;
     llvm::append_range(files, theirs);
   }
@@ -237,7 +240,7 @@ Expected<Tables> readLibstdcxx(const Toolchain& gcc) {
   auto system = systemIncludeFolders();
   if (!system) return system.takeError();
   const auto isCxx = [](StringRef folder) { return folder.contains("/c++"); };
-  ReadingRequest request{{false, {}, 17, select(*searched, isCxx), {"-nostdinc++"}}};
+  ReadingRequest request{{.cuda = false, .toolkitFolders = select(*searched, isCxx), .arguments = {"-nostdinc++"}}};
   request.detailed = false;
   request.folders = request.dialect.toolkitFolders;
   llvm::append_range(request.folders, select(*system, std::not_fn(isCxx)));
@@ -301,7 +304,8 @@ Expected<Tables> readMingw(const std::string& includeFolder) {
            !startsWithAny(name, {"ddk/", "pthread", "_mingw", "sec_api/", "psdk_inc/", "sys/unistd", "ftw.h"});
   });
   ReadingRequest request{
-      {false, {}, 17, {}, {"--target=x86_64-w64-mingw32", "-nostdlibinc", "-idirafter", includeFolder, "-D_UCRT"}}};
+      {.cuda = false,
+       .arguments = {"--target=x86_64-w64-mingw32", "-nostdlibinc", "-idirafter", includeFolder, "-D_UCRT"}}};
   request.detailed = false;
   request.folders = select(*system, [](StringRef folder) { return folder.contains("/clang/"); });
   request.folders.push_back(includeFolder);

@@ -18,6 +18,8 @@ struct Entry {
   std::string rule;
   std::string message;
   std::string fingerprint;
+  /// Empty in an open entry, and in one that 0.1.0 wrote.
+  std::string severity;
 
   auto operator<=>(const Entry&) const = default;
 };
@@ -25,7 +27,8 @@ struct Entry {
 bool fromJSON(const json::Value& value, Entry& entry, json::Path path) {
   json::ObjectMapper fields(value, path);
   return fields && fields.map("fingerprint", entry.fingerprint) && fields.map("file", entry.file) &&
-         fields.map("rule", entry.rule) && fields.mapOptional("message", entry.message);
+         fields.map("rule", entry.rule) && fields.mapOptional("message", entry.message) &&
+         fields.mapOptional("severity", entry.severity);
 }
 
 struct Baseline {
@@ -61,9 +64,12 @@ std::set<Entry> entriesElsewhere(ArrayRef<Entry> earlier, const Results& results
 
 json::Array entriesToJson(const std::set<Entry>& entries) {
   json::Array list;
-  for (const auto& [file, rule, message, fingerprint] : entries)
-    list.push_back(json::Object{
-        {"file", jsonText(file)}, {"rule", rule}, {"message", jsonText(message)}, {"fingerprint", fingerprint}});
+  for (const auto& [file, rule, message, fingerprint, severity] : entries) {
+    json::Object entry{
+        {"file", jsonText(file)}, {"rule", rule}, {"message", jsonText(message)}, {"fingerprint", fingerprint}};
+    if (!severity.empty()) entry["severity"] = severity;
+    list.push_back(std::move(entry));
+  }
   return list;
 }
 
@@ -82,6 +88,16 @@ std::vector<Item> takeAccepted(std::vector<Item>& items, const Strings& fingerpr
   return accepted;
 }
 
+/// Some faults that 0.1.0 warned of are now known to be errors, and the reverse. `matched` have found their finding.
+void acceptRegraded(Results& results, SourceFiles& files, std::vector<Entry> entries, const Strings& matched) {
+  const std::set<StringRef> taken(matched.begin(), matched.end());
+  llvm::erase_if(entries,
+                 [&](const Entry& entry) { return !entry.severity.empty() || taken.contains(entry.fingerprint); });
+  for (const Severity severity : {Severity::Warning, Severity::Error})
+    llvm::append_range(results.acceptedFindings,
+                       takeAccepted(results.findings, fingerprintsOf(results, files, severity), entries));
+}
+
 }  // namespace
 
 Error writeBaseline(const std::string& path, const Results& results, SourceFiles& files) {
@@ -92,7 +108,8 @@ Error writeBaseline(const std::string& path, const Results& results, SourceFiles
   std::set<Entry> findings = entriesElsewhere(earlier->findings, results);
   for (const Strings fingerprints = fingerprintsOf(results, files);
        const auto [finding, fingerprint] : llvm::zip(results.findings, fingerprints))
-    findings.insert({projectPath(results, finding.location.file), finding.rule, finding.message, fingerprint});
+    findings.insert({projectPath(results, finding.location.file), finding.rule, finding.message, fingerprint,
+                     spelling(finding.severity).str()});
   std::set<Entry> open = entriesElsewhere(earlier->unanalyzed, results);
   for (const Strings fingerprints = fingerprintsOfUnanalyzed(results, files);
        const auto [entry, fingerprint] : llvm::zip(results.unanalyzed, fingerprints))
@@ -108,7 +125,9 @@ Error writeBaseline(const std::string& path, const Results& results, SourceFiles
 Error applyBaseline(const std::string& path, Results& results, SourceFiles& files) {
   auto baseline = readBaseline(path);
   if (!baseline) return baseline.takeError();
-  results.acceptedFindings = takeAccepted(results.findings, fingerprintsOf(results, files), baseline->findings);
+  const Strings fingerprints = fingerprintsOf(results, files);
+  results.acceptedFindings = takeAccepted(results.findings, fingerprints, baseline->findings);
+  acceptRegraded(results, files, baseline->findings, fingerprints);
   results.acceptedUnanalyzed =
       takeAccepted(results.unanalyzed, fingerprintsOfUnanalyzed(results, files), baseline->unanalyzed);
   if (const size_t count = results.acceptedFindings.size(); count > 0)

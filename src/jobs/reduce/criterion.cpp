@@ -1,6 +1,7 @@
 #include "jobs/reduce/criterion.h"
 
 #include "logs/diagnostic.h"
+#include "source/tokens.h"
 #include "support/files.h"
 #include "support/process.h"
 
@@ -18,18 +19,31 @@ Expected<ProcessResult> compile(const Strings& command, StringRef file, StringRe
   return runProcess(whole, kCompileSeconds);
 }
 
+/// All of the output, if no error in it has a known form.
+std::string firstErrorIn(const std::string& output) {
+  const std::vector<LogDiagnostic> errors = errorsIn(output);
+  return errors.empty() ? output : errors.front().message;
+}
+
 }  // namespace
 
-Expected<bool> Criterion::holdsFor(StringRef text) const {
+Expected<std::string> Criterion::objectionTo(StringRef text) const {
   auto bad = compile(failing, file, text);
   if (!bad) return bad.takeError();
-  const std::vector<LogDiagnostic> errors = errorsIn(bad->output);
-  const bool hasMessage = errors.empty() ? StringRef(bad->output).contains(message) : errors.front().message == message;
-  if (bad->succeeded() || !hasMessage) return false;
-  if (passing.empty()) return true;
+  if (bad->succeeded()) return "it builds";
+  const std::string first = firstErrorIn(bad->output);
+  if (first != message && (!errorsIn(bad->output).empty() || !StringRef(bad->output).contains(message)))
+    return "its first error is: " + first;
+  if (passing.empty()) return "";
   auto good = compile(passing, file, text);
   if (!good) return good.takeError();
-  return good->succeeded();
+  return good->succeeded() ? "" : "it fails on the good target: " + firstErrorIn(good->output);
+}
+
+Expected<bool> Criterion::holdsFor(StringRef text) const {
+  auto objection = objectionTo(text);
+  if (!objection) return objection.takeError();
+  return objection->empty();
 }
 
 Expected<std::set<unsigned>> Criterion::linesAtFault(StringRef text) const {
@@ -69,8 +83,11 @@ Expected<bool> tryCandidate(const std::string& path) {
   if (!holds || !*holds) return holds;
   auto best = readBytes(criterion.best);
   if (!best) return best.takeError();
-  // On its way C-Vise puts each token on a line of its own.
-  if (text->size() < best->size() && StringRef(*text).count('\n') <= StringRef(*best).count('\n')) {
+  // Bytes would count the line breaks and indents that C-Vise adds and removes on its way.
+  const auto sizeOf = [](const std::string& code) {
+    return std::pair(lex(code, /*withComments=*/true).size(), code.size());
+  };
+  if (sizeOf(*text) < sizeOf(*best)) {
     if (Error error = writeAtomically(criterion.best, *text)) return error;
   }
   return true;

@@ -20,7 +20,8 @@ struct Criterion {
   /// Where the smallest text that holds is kept.
   std::string best;
 
-  /// Compiles in a temporary folder.
+  /// Compiles in a temporary folder, and says what the text does wrong. Empty if it holds.
+  Expected<std::string> objectionTo(StringRef text) const;
   Expected<bool> holdsFor(StringRef text) const;
   /// The lines of `text` that the error names, with those of its instantiations.
   Expected<std::set<unsigned>> linesAtFault(StringRef text) const;

@@ -41,9 +41,10 @@ class Reducer {
     if (llvm::any_of(project_.targets, [](const Target& target) { return target.windows; })) {
       if (Error error = WineSession::start().moveInto(wine)) return error;
     }
-    auto holds = criterion_.holdsFor(text_);
-    if (!holds) return holds.takeError();
-    if (!*holds) return failure("with the project's headers inlined, the file no longer fails and passes as it did");
+    auto objection = criterion_.objectionTo(text_);
+    if (!objection) return objection.takeError();
+    if (!objection->empty())
+      return failure("with the project's headers inlined the file cannot be reduced, since {0}", *objection);
     if (Error error = save()) return error;
     const InterruptScope interrupts;
     if (Error error = slice(interrupts)) return error;
@@ -57,14 +58,15 @@ class Reducer {
     } else if (Error error = save()) {
       return error;
     }
-    return linesOf(text_);
+    return linesSaved_;
   }
 
  private:
   /// Nothing can be written after Ctrl-C, so each gain is saved as it comes.
   Error save() {
-    if (const size_t lines = linesOf(text_); lines != std::exchange(linesShown_, lines)) notify(plural(lines, "line"));
-    return writeAtomically(request_.output, preface() + text_);
+    const std::string code = mayMoveLines_ ? laidOut(text_) : text_;
+    if (const size_t lines = linesOf(code); lines != std::exchange(linesSaved_, lines)) notify(plural(lines, "line"));
+    return writeAtomically(request_.output, preface() + code);
   }
 
   bool mustStop(const InterruptScope& interrupts) const { return interrupts.received() || Clock::now() >= deadline_; }
@@ -157,11 +159,14 @@ class Reducer {
     auto holds = criterion_.holdsFor(bare);
     if (!holds || !*holds) return holds.takeError();
     text_ = bare;
+    mayMoveLines_ = true;
+    bool isBold = false;
     for (size_t before = SIZE_MAX; text_.size() < before - (before / 10) && !mustStop(interrupts);) {
       before = text_.size();
       auto lines = criterion_.linesAtFault(text_);
       if (!lines) return lines.takeError();
-      if (Error error = removeSpans(unreferencedSpans(text_, *lines), interrupts)) return error;
+      if (Error error = removeSpans(unreferencedSpans(text_, *lines, std::exchange(isBold, true)), interrupts))
+        return error;
       if (Error error = removeSpans(includeSpans(text_), interrupts)) return error;
     }
     return Error::success();
@@ -195,17 +200,14 @@ class Reducer {
     while (!hasEnded && !mustStop(interrupts)) {
       pollfd pipe{(*worker)->pipe(), POLLIN, 0};
       hasEnded = poll(&pipe, 1, 2000) > 0 && (*worker)->drain();
-      const size_t sizeBefore = text_.size();
+      const std::string before = text_;
       if (Error error = readBytes(criterion_.best).moveInto(text_)) return error;
-      if (text_.size() == sizeBefore || interrupts.received()) continue;
+      if (text_ == before || interrupts.received()) continue;
       if (Error error = save()) return error;
     }
     if (!hasEnded && !interrupts.received()) notify("stopped at the time limit");
-    if (!hasEnded) return Error::success();
-    auto output = (*worker)->finish();
-    // Its last step lays the code out.
-    if (output) return readBytes(scratch / criterion_.file).moveInto(text_);
-    notify(fmt("C-Vise stopped early: {0}", toString(output.takeError())));
+    if (auto output = hasEnded ? (*worker)->finish() : std::string(); !output)
+      notify(fmt("C-Vise stopped early: {0}", toString(output.takeError())));
     return Error::success();
   }
 
@@ -251,7 +253,8 @@ class Reducer {
   Clock::time_point deadline_;
   Criterion criterion_;
   std::string text_;
-  size_t linesShown_ = 0;
+  size_t linesSaved_ = 0;
+  bool mayMoveLines_ = false;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "jobs/reduce/slicing.h"
 
+#include <clang/Format/Format.h>
 #include <llvm/ADT/DenseSet.h>
 
 #include "jobs/reduce/items.h"
@@ -15,7 +16,7 @@ bool isConditional(const Item& item) {
 
 class Slicer {
  public:
-  Slicer(StringRef text, const std::set<unsigned>& lines) {
+  Slicer(StringRef text, const std::set<unsigned>& lines, bool isBold) : isBold_(isBold) {
     size_t offset = 0;
     unsigned number = 0;
     for (const StringRef line : llvm::split(text, '\n')) {
@@ -43,10 +44,10 @@ class Slicer {
   bool isNeeded(const Item& item, const Item& parent) const {
     if (isPinned(item) || item.kind == Kind::Include || item.kind == Kind::AccessLabel) return true;
     if (parent.kind == Kind::Function && !isPinned(parent)) return false;
-    // No name shows that an operator is used, or a namespace's members.
     const auto mentions = [&](StringRef word) { return llvm::is_contained(item.mentioned, word); };
-    if ((parent.kind == Kind::Class && mentions("operator")) || (mentions("using") && mentions("namespace")))
-      return true;
+    if (mentions("using") && mentions("namespace")) return true;
+    const bool hasNameOfClass = !item.declared.empty() && llvm::is_contained(parent.declared, item.declared.front());
+    if (parent.kind == Kind::Class && (hasNameOfClass || mentions("operator"))) return !isBold_;
     return llvm::any_of(item.declared, [&](StringRef name) { return names_.contains(name); });
   }
 
@@ -91,6 +92,7 @@ class Slicer {
     }
   }
 
+  bool isBold_;
   std::vector<Span> pinned_;
   llvm::DenseSet<const Item*> kept_;
   llvm::DenseSet<StringRef> names_;
@@ -99,8 +101,8 @@ class Slicer {
 
 }  // namespace
 
-std::vector<Span> unreferencedSpans(const std::string& text, const std::set<unsigned>& pinned) {
-  return Slicer(text, pinned).run({.kind = Kind::Namespace, .children = itemsOf(lex(text))});
+std::vector<Span> unreferencedSpans(const std::string& text, const std::set<unsigned>& pinned, bool isBold) {
+  return Slicer(text, pinned, isBold).run({.kind = Kind::Namespace, .children = itemsOf(lex(text))});
 }
 
 std::vector<Span> commentSpans(const std::string& text) {
@@ -135,6 +137,15 @@ std::string without(StringRef text, std::vector<Span> spans) {
     isContinued = line.rtrim().ends_with('\\');
   }
   return result;
+}
+
+std::string laidOut(const std::string& text) {
+  clang::format::FormatStyle style = clang::format::getLLVMStyle();
+  style.FixNamespaceComments = false;
+  const auto changes = clang::format::reformat(style, text, clang::tooling::Range(0, text.size()));
+  const std::string result =
+      llvm::expectedToOptional(clang::tooling::applyAllReplacements(text, changes)).value_or(text);
+  return std::ranges::equal(lex(text), lex(result), {}, &Token::text, &Token::text) ? result : text;
 }
 
 }  // namespace cuvet

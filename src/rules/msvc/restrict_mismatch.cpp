@@ -81,7 +81,8 @@ void check(AstContext& context) {
     for (const auto [ours, theirs] : llvm::zip(function.parameters(), declared->parameters())) {
       if (ours->getType().isRestrictQualified() == theirs->getType().isRestrictQualified()) continue;
       Finding& finding = context.report(
-          ours->getLocation(), context.passes.windows,
+          ours->getLocation(),
+          primary == nullptr ? context.passes.windows : context.passes.windows - context.passes.msvc,
           fmt("`__restrict__` is on only one of the declarations of `{0}`, which gives it two names on Windows",
               function.getNameAsString()));
       finding.severity = Severity::Warning;

@@ -6,6 +6,3 @@ __global__ void fill(float* p) {
   p[i] = M_PI;
 }
 double4 origin;
-template <class T>
-__global__ void scale(T* p);
-void launch(float* p) { scale<<<1, 1>>>(p); }

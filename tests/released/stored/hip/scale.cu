@@ -1,10 +1,7 @@
 #include <hip/hip_runtime.h>
-#include <vector>
-#include <string>
+#include "scale.cuh"
 
-template <class T>
-__global__ void scale(T* p) {
+template <>
+void scale<2>(float* __restrict__ p) {
   *p *= 2;
 }
-template __global__ void scale(float*);
-int least(int a, int b) { return std::min(a, b) + std::to_string(a).size(); }

@@ -1,0 +1,2 @@
+template <int N>
+void scale(float* p);
