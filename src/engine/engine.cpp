@@ -10,6 +10,9 @@
 namespace cuvet {
 namespace {
 
+/// About a minute of parses.
+constexpr size_t kManyCohorts = 64;
+
 /// The shared headers of one torch take hundreds of megabytes, so the cache must be trimmed on the way.
 std::vector<std::vector<Job*>> inBatchesOfVersions(ArrayRef<Job*> jobs) {
   constexpr size_t kVersionsAtOnce = 4;
@@ -127,17 +130,23 @@ Expected<std::vector<UnitResult>> Engine::analyse(Project& project, ArrayRef<con
   Workload workload;
   // Each version of a library is read anew, so the newest goes first, and what it shows is told at once.
   const auto [newest, older] = splitByNewestLibraries(results);
+  bool isCold = false;
   for (const std::vector<UnitResult*>* group : {&newest, &older}) {
     const size_t from = workload.size();
     if (Error error = openUnits(project, *group, purpose, workload)) return error;
     if (fetchToolkitLibraries(workload)) return analyse(project, units, purpose, preview);
     auto hasParsed = runFirstJobs(project, workload, from, purpose);
     if (!hasParsed) return hasParsed.takeError();
+    isCold |= *hasParsed;
     if (preview && *hasParsed && group == &newest && !older.empty()) preview(firstResultsOf(workload));
   }
   joinSiblings(workload);
   if (!options_.quick) {
-    if (preview && environments_.mustDownload(keysDueIn(workload))) preview(firstResultsOf(workload));
+    size_t cohortsDue = 0;
+    for (const UnitWork& work : workload) cohortsDue += work.due.size();
+    const bool takesLong =
+        (isCold && older.empty() && cohortsDue >= kManyCohorts) || environments_.mustDownload(keysDueIn(workload));
+    if (preview && takesLong) preview(firstResultsOf(workload));
     if (Error error = runCohorts(project, workload, purpose)) return error;
     for (UnitWork& work : workload) {
       if (work.isLive() && ErrorJudge(work.first, work.further, work.onWindows).targetsDisagree())
