@@ -2,6 +2,8 @@
 option(CUVET_BUNDLE_LIBRARIES "Install the shared libraries that cuvet needs beside it" ON)
 
 if(CUVET_BUNDLE_LIBRARIES)
+  # auditwheel counts each version of libstdc++ that the program asks for against it, even from a bundled copy.
+  target_link_options(cuvet PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a)
   install(TARGETS cuvet RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
   install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib/cuvet
     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so")

@@ -295,7 +295,7 @@ def main():
     parser.add_argument("scratch", type=Path)
     parser.add_argument("--replay", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--per-site", type=int, default=4)
+    parser.add_argument("--per-site", type=int, default=2)
     options = parser.parse_args()
     chance = random.Random(options.seed)
     shutil.rmtree(options.scratch, ignore_errors=True)

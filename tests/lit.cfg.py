@@ -24,9 +24,10 @@ config.environment["CUVET_CACHE_DIR"] = os.path.join(config.test_exec_root, "cac
 config.environment["NO_COLOR"] = "1"
 
 replay = "replay" in lit_config.params
+case_flags = " ".join(f"--{name}" for name in ("replay", "ends") if name in lit_config.params)
 tests = config.test_source_root
 config.substitutions += [
-    ("%cases", f"{sys.executable} {tests}/run_cases.py {'--replay' if replay else ''} %s %t"),
+    ("%cases", f"{sys.executable} {tests}/run_cases.py {case_flags} %s %t"),
     # Unpacks the test's files into a fresh project of their own, and enters it.
     ("%project", "rm -rf %t && split-file %s %t && cd %t && mkdir .git"),
     ("%exits", f"{tests}/exits"),

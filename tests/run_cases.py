@@ -1,4 +1,4 @@
-"""Runs one file of rule cases: run_cases.py [--replay] FILE SCRATCH
+"""Runs one file of rule cases: run_cases.py [--replay [--ends]] FILE SCRATCH
 
     // TARGETS: 12.9 13.2 msvc             for all cases, or for the one it stands in; names from ALIASES, or targets
     // FLAGS: -std=c++17 -arch=sm_80       likewise
@@ -15,8 +15,10 @@
 Any other finding, and any other file that is not fully analysed, fails the test. With --replay every case is also
 compiled on the real toolchains, before and after its fixes, and must fail exactly where an error is predicted, with a
 log from which `explain` names the same rule. The Windows front end may pass what only cl.exe refuses.
+With --ends, of the releases of nvcc with GCC that have one prediction, only the first and last are run.
 """
 
+import itertools
 import json
 import re
 import shlex
@@ -72,9 +74,9 @@ class Group:
         self.unknown = set(setting(head, "UNKNOWN", "")) & set(cases)
         self.folder, self.targets, self.flags, self.cases = folder, targets, flags, cases
 
-    def cuvet(self, *words):
-        targets = [f"--target={target}" for target in self.targets]
-        command = ["cuvet", *words, *self.cases, *targets, "--format=json", "--", *self.flags]
+    def cuvet(self, *words, cases=None, targets=None):
+        options = [f"--target={target}" for target in targets or self.targets]
+        command = ["cuvet", *words, *(cases or self.cases), *options, "--format=json", "--", *self.flags]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
         assert done.returncode in (0, 1, 3), f"{shlex.join(command)}: {done.returncode}\n{done.stderr}"
         return json.loads(done.stdout)
@@ -87,6 +89,20 @@ class Group:
             problems.extend(f"{name} is not unknown" for name in self.unknown - {entry["file"] for entry in gaps})
         return report["findings"]
 
+    def ends(self, case, failing):
+        def prediction(target):
+            return failing.get((case, target)) if re.fullmatch(r"nvcc@[\d.]+\+gcc@1[12]", target) else target
+
+        runs = [list(run) for _, run in itertools.groupby(self.targets, prediction)]
+        return tuple(dict.fromkeys(target for run in runs for target in (run[0], run[-1])))
+
+    def compile(self, failing):
+        by_targets = defaultdict(list)
+        for case in self.cases:
+            by_targets[self.ends(case, failing) if "--ends" in sys.argv else self.targets].append(case)
+        for targets, cases in by_targets.items():
+            yield from self.cuvet("matrix", "--offline", cases=cases, targets=targets)["cells"]
+
     def replay(self, findings, stage):
         errors = [finding for finding in findings if finding["severity"] == "error"]
         failing = defaultdict(set)
@@ -96,7 +112,7 @@ class Group:
                 failing[key].add(finding["rule"])
                 if "msvc" not in key[1] or (finding["evidence"] != "reported" and finding["rule"] not in NEED_MSVC):
                     shown.add(key)
-        for cell in self.cuvet("matrix", "--offline")["cells"]:
+        for cell in self.compile(failing):
             key = (cell["file"], cell["target"])
             if cell["result"] == "unavailable":
                 if not re.search(NOT_RUN, cell["target"]) and cell["file"] not in self.stand_in:

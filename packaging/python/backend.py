@@ -23,7 +23,11 @@ Description-Content-Type: text/markdown
 
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:
     with tempfile.TemporaryDirectory() as tree:
-        subprocess.run(["make", "install", f"PREFIX={tree}/cuvet-{VERSION}.data/data"], check=True)
+        prefix = Path(tree, f"cuvet-{VERSION}.data/data")
+        subprocess.run(["make", "install", f"PREFIX={prefix}"], check=True)
+        # A wheel has no links, and would hold each such library twice.
+        for link in [path for path in prefix.glob("lib/cuvet/*") if path.is_symlink()]:
+            link.resolve().replace(link)
         # It carries its other libraries, so it runs wherever glibc is as new as the one that it was built against.
         sysroots = [path.name.split("-")[2] for path in Path("build/dependencies/conda-meta").glob("sysroot_*")]
         glibc = sysroots[0] if sysroots else platform.libc_ver()[1]

@@ -90,6 +90,7 @@ struct CompileCommand {
   const std::string& namedPath() const { return link.empty() ? file : link; }
   /// Sets `file` and `link` from the absolute path by which the source is named.
   void setFile(std::string named);
+  bool isCuda() const { return language == Language::Cuda; }
   bool hasLibrary(StringRef name) const;
   /// Whether it is read with the headers of ROCm or DPC++. Both compilers are Clang, so the parse speaks for them.
   bool isNative() const { return hasLibrary("rocm") || hasLibrary("sycl"); }

@@ -65,12 +65,15 @@ bool isProjectTop(StringRef folder) {
 
 std::string repositoryAround(const std::string& project) {
   const Strings tops = projectsAround(project);
-  if (!tops.empty() && llvm::sys::fs::exists(joinPath(tops.back(), ".git"))) return tops.back();
+  const bool isInGit = !tops.empty() && llvm::sys::fs::exists(joinPath(tops.back(), ".git"));
   // Without Git in its container, a job gets the files alone.
   for (const char* variable : {"GITHUB_WORKSPACE", "CI_PROJECT_DIR"}) {
-    if (const auto top = environment(variable); top && isWithin(project, realPath(*top))) return realPath(*top);
+    const auto value = environment(variable);
+    if (!value) continue;
+    std::string workspace = realPath(*value);
+    if (isWithin(project, workspace) && (!isInGit || isWithin(workspace, tops.back()))) return workspace;
   }
-  return project;
+  return isInGit ? tops.back() : project;
 }
 
 std::string placeOf(StringRef path) {

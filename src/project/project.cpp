@@ -1,11 +1,8 @@
 #include "project/project.h"
 
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "build/command_line.h"
-#include "build/database.h"
-#include "build/link_reader.h"
 #include "facts/libraries.h"
 #include "facts/targets.h"
 #include "project/cuda_sources.h"
@@ -14,6 +11,7 @@
 #include "project/libraries.h"
 #include "project/location.h"
 #include "project/native_code.h"
+#include "project/recorded_build.h"
 #include "project/scripted_build.h"
 #include "project/units.h"
 #include "support/files.h"
@@ -26,19 +24,6 @@ using Origin = CompileCommand::Origin;
 size_t sharedLength(StringRef a, StringRef b) {
   return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
 }
-
-/// placeOf each path that the user typed.
-Expected<Strings> locatePaths(const Strings& typed) {
-  Strings paths;
-  for (const std::string& path : pathsOrHere(typed)) {
-    const std::string local = llvm::sys::fs::exists(path) ? path : resolveLocally(path, absolutePath("."));
-    if (!llvm::sys::fs::exists(local)) return failure("{0} does not exist", path);
-    paths.push_back(placeOf(local));
-  }
-  return paths;
-}
-
-bool isCudaCommand(const CompileCommand& command) { return command.language == Language::Cuda; }
 
 const CompileCommand* nearestCommand(ArrayRef<CompileCommand> commands, const std::string& file,
                                      std::optional<Language> language) {
@@ -56,18 +41,17 @@ class Loader {
   Loader(const Selection& selection, Project& project) : selection_(selection), project_(project) {}
 
   Error load() {
-    if (Error error = locatePaths(selection_.paths).moveInto(paths_)) return error;
-    if (Error error = resolvePaths(paths_).moveInto(realPaths_)) return error;
-    if (selection_.isDistrusted) distrustProjects(paths_);
-    if (Error error = findSettings(paths_.front()).moveInto(project_.settings)) return error;
+    if (Error error = SelectedPaths::locate(selection_.paths).moveInto(paths_)) return error;
+    if (selection_.isDistrusted) distrustProjects(paths_.places);
+    if (Error error = findSettings(paths_.places.front()).moveInto(project_.settings)) return error;
     const Settings& settings = project_.settings;
     project_.boundary = editBoundary(settings, selection_.paths);
-    project_.isWhole = isWithin(settings.root, paths_.front());
+    project_.isWhole = isWithin(settings.root, paths_.places.front());
     project_.overridesTargets = !selection_.targets.empty() && !settings.targets.empty();
     if (Error error = chooseTargets(defaultTargets())) return error;
     if (Error error = selection_.configures ? configureBuild() : readBuild()) return error;
     if (Error error = readScripts()) return error;
-    for (const std::string& path : paths_) {
+    for (const std::string& path : paths_.places) {
       if (Error error = addPath(path)) return error;
     }
     if (Error error = supplyTorchToGuessedCommands()) return error;
@@ -78,7 +62,7 @@ class Loader {
       if (entry.targets.empty()) entry.targets = TargetSet::below(project_.targets.size());
     }
     if (project_.units.empty() && project_.unreadable.empty() && project_.scriptFailures.empty()) {
-      return failure("no source files to check in {0}{1}", displayPath(paths_.front()),
+      return failure("no source files to check in {0}{1}", displayPath(paths_.places.front()),
                      project_.database.empty() ? "" : " are listed in " + displayPath(project_.database));
     }
     return Error::success();
@@ -112,7 +96,7 @@ class Loader {
     for (const ChosenCommand& chosen : chosen_) {
       if (chosen.command.origin != Origin::Inferred) continue;
       const bool usesTorch = needsTorch(chosen.command, project_.files);
-      guessed += static_cast<size_t>(usesTorch || isCudaCommand(chosen.command));
+      guessed += static_cast<size_t>(usesTorch || chosen.command.isCuda());
       withTorch += static_cast<size_t>(usesTorch);
     }
     if (withTorch == 0) return Error::success();
@@ -128,9 +112,11 @@ class Loader {
       return Error::success();
     ptrdiff_t lead = 0;
     for (const ChosenCommand& chosen : chosen_)
-      lead += isHipAlone(chosen.command, project_.files) ? 1 : -static_cast<int>(isCudaCommand(chosen.command));
+      lead += isHipAlone(chosen.command, project_.files) ? 1 : -static_cast<int>(chosen.command.isCuda());
     return lead > 0 ? chooseTargets(defaultHipTargets()) : Error::success();
   }
+
+  Error readBuild() { return readRecordedBuild(selection_, paths_, project_).moveInto(build_); }
 
   Error configureBuild() {
     if (!selection_.build.empty()) return failure("--configure makes a build of its own, so it cannot go with -p");
@@ -138,7 +124,7 @@ class Loader {
       return isFile(folder + "/CMakeLists.txt") || isFile(folder + "/meson.build");
     };
     std::string top = project_.settings.root;
-    for (std::string folder = paths_.front(); !folder.empty() && isWithin(folder, project_.settings.root);
+    for (std::string folder = paths_.places.front(); !folder.empty() && isWithin(folder, project_.settings.root);
          folder = parentPath(folder)) {
       if (hasScript(folder)) top = folder;
     }
@@ -148,7 +134,7 @@ class Loader {
   /// A library that only has bindings for torch is not an extension.
   bool speakForMostSources(ArrayRef<std::string> scripts) const {
     ptrdiff_t lead = 0;
-    for (const std::string& path : paths_) {
+    for (const std::string& path : paths_.places) {
       for (const std::string& source : isFolder(path) ? findCudaSources(path) : Strings{path})
         lead += llvm::any_of(scripts, [&](StringRef script) { return isWithin(source, parentPath(script)); }) ? 1 : -1;
     }
@@ -157,14 +143,14 @@ class Loader {
 
   Error readScripts() {
     if (selection_.configures || !project_.database.empty() || !selection_.flags.empty()) return Error::success();
-    const Strings scripts = findExtensionScripts(paths_, project_);
+    const Strings scripts = findExtensionScripts(paths_.places, project_);
     if (const auto oldest = oldestTorchOf(scripts, project_.files)) {
       if (Error error = chooseTargets(speakForMostSources(scripts) ? defaultTorchTargets(*oldest) : defaultTargets()))
         return error;
       supplyTorch();
     }
     scripted_ = readExtensionScripts(scripts, project_);
-    if (!scripted_.configurations.empty()) buildWithoutCuda_.clear();
+    if (!scripted_.configurations.empty()) build_.withoutCuda.clear();
     return Error::success();
   }
 
@@ -181,7 +167,7 @@ class Loader {
 
   bool isWanted(const CompileCommand& command, const std::string& path, bool named) const {
     const bool isThere = isWithin(command.namedPath(), path) || isWithin(command.file, realPath(path));
-    return isThere && (named || !isExcluded(command.namedPath(), command.file));
+    return isThere && (named || !excludesEither(project_.settings, command.namedPath(), command.file));
   }
 
   /// The targets for which the flags of a file that no script compiles must be guessed; nothing for all of them.
@@ -209,128 +195,26 @@ class Loader {
     return command;
   }
 
-  /// By either of its names, if a link gives it two.
-  bool isSelected(StringRef named, StringRef real) const {
-    return llvm::any_of(paths_, [&](StringRef chosen) { return isWithin(named, chosen); }) ||
-           llvm::any_of(realPaths_, [&](StringRef chosen) { return isWithin(real, chosen); });
-  }
-  bool isSelected(const CompileCommand& command) const { return isSelected(command.namedPath(), command.file); }
-
-  bool isExcluded(StringRef named, StringRef real) const {
-    return project_.settings.excludes(named) || project_.settings.excludes(real);
-  }
-
   void findUnlistedSources() {
     llvm::StringSet<> known;
     for (const Unit& unit : project_.units) known.insert(unit.command.file);
     for (const Unanalyzed& entry : project_.unreadable) known.insert(realPath(entry.file));
     // Its log or database then hides them, or it was configured without them.
-    const bool buildLacksCuda = !project_.database.empty() && llvm::none_of(commands_, isCudaCommand);
-    for (const std::string& path : paths_) {
+    const bool buildLacksCuda =
+        !project_.database.empty() && llvm::none_of(build_.commands, std::mem_fn(&CompileCommand::isCuda));
+    for (const std::string& path : paths_.places) {
       const std::string& folder = path == "/" ? project_.settings.root : path;
       for (const std::string& source : findCudaSources(folder)) {
         const std::string real = realPath(source);
         if (!known.insert(real).second) continue;
         const bool isHidden = StringRef(source).drop_front(folder.size()).contains("/.");
-        if (buildLacksCuda && !isHidden && !isExcluded(source, real)) {
-          leaveOpen(real, fmt("{0} has no command for any CUDA source", displayPath(project_.database)));
+        if (buildLacksCuda && !isHidden && !excludesEither(project_.settings, source, real)) {
+          project_.leaveOpen(real, fmt("{0} has no command for any CUDA source", displayPath(project_.database)));
         } else {
           project_.unlistedSources.push_back(real);
         }
       }
     }
-  }
-
-  void leaveOpen(std::string file, std::string reason) {
-    project_.unreadable.push_back({std::move(file), std::move(reason)});
-  }
-
-  Error readBuild() {
-    std::string path = selection_.build.empty() ? project_.settings.build : absolutePath(selection_.build);
-    if (!path.empty() && !llvm::sys::fs::exists(path))
-      return failure("the build {0} does not exist", displayPath(path));
-    const bool searches = path.empty() && selection_.flags.empty();
-    for (std::string folder = paths_.front(); searches && path.empty() && isWithin(folder, project_.settings.root);
-         folder = parentPath(folder)) {
-      path = findDatabase(folder).value_or("");
-    }
-    if (path.empty()) return Error::success();
-    if (selection_.isDistrusted && isFolder(path)) distrustProjects({path});
-    auto database = readDatabase(path, project_.settings.root);
-    if (!database) return database.takeError();
-    for (CompileCommand& command : database->commands) {
-      if (!command.link.empty()) command.setFile(placeOf(command.link));
-    }
-    // With -p alone the user means the whole build, wherever its sources are.
-    if (selection_.paths.empty() && !selection_.build.empty() &&
-        llvm::none_of(database->commands, [&](const CompileCommand& one) { return isSelected(one); })) {
-      paths_ = realPaths_ = {"/"};
-      if (selection_.isDistrusted) distrustSourcesOf(*database);
-    }
-    const auto isSelectedCuda = [&](const CompileCommand& one) { return isSelected(one) && isCudaCommand(one); };
-    if (searches && isFolder(paths_.front()) && llvm::none_of(database->commands, isSelectedCuda)) {
-      setAside(*database);
-    } else {
-      adopt(std::move(*database));
-    }
-    return Error::success();
-  }
-
-  static void distrustSourcesOf(const Database& database) {
-    std::set<std::string> folders;
-    for (const CompileCommand& command : database.commands) folders.insert(parentPath(command.file));
-    if (!folders.empty()) distrustProjects({folders.begin(), folders.end()});
-  }
-
-  /// A build that was only found, and has nothing for these files.
-  void setAside(const Database& database) {
-    const std::string name = displayPath(database.path);
-    project_.assumptions.push_back(fmt("{0} has no CUDA commands for these files, so it was not used", name));
-    if (llvm::none_of(database.commands, isCudaCommand) && project_.settings.flags.empty()) buildWithoutCuda_ = name;
-    keepUnreadable(database);
-  }
-
-  void keepUnreadable(const Database& database) {
-    for (const Unanalyzed& entry : database.unreadable) {
-      const std::string real = realPath(entry.file);
-      const std::string named = placeOf(entry.file);
-      if (entry.file == database.path) {
-        leaveOpen(entry.file, entry.reason);
-      } else if ((isSelected(named, real) || (project_.isWhole && !isFile(real))) && !isExcluded(named, real)) {
-        leaveOpen(real, entry.reason);
-      }
-    }
-  }
-
-  void adopt(Database database) {
-    project_.database = database.path;
-    if (Error error = readBinaries(database, project_.settings.root).moveInto(project_.binaries))
-      project_.assumptions.push_back(fmt("the build's links were not read: {0}", toString(std::move(error))));
-    commands_ = std::move(database.commands);
-    const size_t ungenerated = std::erase_if(commands_, [&](const CompileCommand& one) {
-      return !isCudaCommand(one) && isWithin(one.file, parentPath(database.path)) &&
-             parentPath(database.path) != project_.settings.root && !isFile(one.file);
-    });
-    if (ungenerated > 0)
-      project_.assumptions.push_back(
-          fmt("left out {0} that the build has yet to generate", plural(ungenerated, "host source")));
-    keepUnreadable(database);
-    if (project_.isWhole) accountForSourcesElsewhere();
-  }
-
-  void accountForSourcesElsewhere() {
-    std::set<std::string> elsewhere;
-    for (const CompileCommand& command : commands_) {
-      if (!isCudaCommand(command) || isSelected(command)) continue;
-      if (isFile(command.file)) {
-        elsewhere.insert(command.file);
-      } else {
-        leaveOpen(command.file, "the build compiles it, but it is not on this machine");
-      }
-    }
-    if (elsewhere.empty()) return;
-    project_.assumptions.push_back(fmt("left out {0} of the build outside the project, such as {1}",
-                                       plural(elsewhere.size(), "CUDA source"), displayPath(*elsewhere.begin())));
   }
 
   Error addPath(const std::string& path) {
@@ -339,7 +223,7 @@ class Loader {
       return failure("{0} is not a CUDA or C++ file; to use a build's commands, pass it with -p", displayPath(path));
     }
     bool listed = addScriptedCommands(path, named);
-    for (const CompileCommand& command : commands_) {
+    for (const CompileCommand& command : build_.commands) {
       if (!isWanted(command, path, named)) continue;
       listed = true;
       add(command, named);
@@ -353,11 +237,11 @@ class Loader {
     for (const std::string& file : filesToCheckIn(path)) {
       const std::optional<TargetSet> targets = targetsLeftFor(file);
       if (targets && targets->empty()) continue;
-      if (languageOf(file) == Language::Cuda && !buildWithoutCuda_.empty()) {
-        const std::string build = std::exchange(buildWithoutCuda_, "");
-        leaveOpen(absolutePath(build),
-                  "it has no command for any CUDA source, so their flags were guessed; name a "
-                  "build that has them with -p, or give flags after `--` or in cuvet.toml");
+      if (languageOf(file) == Language::Cuda && !build_.withoutCuda.empty()) {
+        const std::string build = std::exchange(build_.withoutCuda, "");
+        project_.leaveOpen(absolutePath(build),
+                           "it has no command for any CUDA source, so their flags were guessed; name a "
+                           "build that has them with -p, or give flags after `--` or in cuvet.toml");
       }
       add(commandForUnlisted(file, path), false, targets);
     }
@@ -389,16 +273,16 @@ class Loader {
 
   CompileCommand commandForUnlisted(const std::string& file, const std::string& selected) {
     // Bazel's rules want a name such as kernel.cu.cc, and give it to nvcc.
-    const bool isCudaByStem = !hasFlags() && commands_.empty() && llvm::sys::path::stem(file).ends_with(".cu");
+    const bool isCudaByStem = !hasFlags() && build_.commands.empty() && llvm::sys::path::stem(file).ends_with(".cu");
     const Language language = isCudaByStem ? Language::Cuda : languageOf(file).value_or(Language::Cuda);
-    if (const CompileCommand* nearest = nearestCommand(commands_, file, language)) return borrow(*nearest, file);
+    if (const CompileCommand* nearest = nearestCommand(build_.commands, file, language)) return borrow(*nearest, file);
     CompileCommand command{
         .directory = absolutePath("."),
         .origin = hasFlags() ? Origin::Given : Origin::Inferred,
         .usesNvcc = takesNvccFlags(selection_, project_.targets) && (language == Language::Cuda || hasFlags()),
         .language = language};
     command.setFile(file);
-    if (const CompileCommand* other = nearestCommand(commands_, file, std::nullopt)) {
+    if (const CompileCommand* other = nearestCommand(build_.commands, file, std::nullopt)) {
       project_.assumptions.push_back(
           fmt("{0} is not in the build, nor is any file of its language; it gets the macros and include paths of {1}",
               displayPath(file), displayPath(other->file)));
@@ -430,13 +314,8 @@ class Loader {
 
   const Selection& selection_;
   Project& project_;
-  /// Where the selected paths lie, and where they lead.
-  Strings paths_;
-  Strings realPaths_;
-  /// A build that was found and has no CUDA command at all, as displayed, until that has been reported.
-  std::string buildWithoutCuda_;
-
-  std::vector<CompileCommand> commands_;
+  SelectedPaths paths_;
+  RecordedBuild build_;
   ScriptedBuild scripted_;
   std::vector<ChosenCommand> chosen_;
   std::optional<IncludeInference> inference_;
@@ -445,15 +324,14 @@ class Loader {
 }  // namespace
 
 Expected<Strings> resolvePaths(const Strings& typed) {
-  auto paths = locatePaths(typed);
-  if (!paths) return paths;
-  for (std::string& path : *paths) path = realPath(path);
-  return paths;
+  auto paths = SelectedPaths::locate(typed);
+  if (!paths) return paths.takeError();
+  return std::move(paths->real);
 }
 
 Expected<Settings> settingsFor(const Strings& typed) {
-  auto paths = locatePaths(typed);
-  return paths ? findSettings(paths->front()) : paths.takeError();
+  auto paths = SelectedPaths::locate(typed);
+  return paths ? findSettings(paths->places.front()) : paths.takeError();
 }
 
 Strings editBoundary(const Settings& settings, const Strings& typed) {

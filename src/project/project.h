@@ -64,6 +64,8 @@ struct Project {
   /// The real paths within which files may be edited.
   Strings boundary;
   SourceFiles files;
+
+  void leaveOpen(std::string file, std::string reason) { unreadable.push_back({std::move(file), std::move(reason)}); }
 };
 
 /// The real paths of files and folders as the user typed them; the current folder if there are none.

@@ -81,7 +81,9 @@ Expected<Toolchain> Toolsets::toolkitFor(const Target& target, Strings headers) 
            (!having.empty() && !having.intersects(cudaFacts().around(*target.cuda)));
   });
   for (const std::string& header : headers) appendUnique(libraries, libraryWithHeader(header)->name);
-  if (llvm::is_contained(libraries, "cusolver")) llvm::append_values(libraries, "cublas", "cusparse");
+  if (llvm::is_contained(libraries, "cusolver")) {
+    for (const char* needed : {"cublas", "cusparse"}) appendUnique(libraries, needed);
+  }
   const auto suits = [&](const Toolchain& toolkit) {
     const bool hasLibraries =
         llvm::all_of(headers, [&](const std::string& header) { return toolkit.findHeader(header).has_value(); });

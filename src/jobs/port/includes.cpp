@@ -60,7 +60,7 @@ void checkComputedInclude(Translation& file, Span written) {
                 "see that it names a header which suits AMD");
 }
 
-/// nvcc gives every source these headers of the C library, and ROCm 7 does not.
+/// nvcc or NVIDIA's libraries bring in these headers of the C library, and ROCm 7 does not.
 void includeWhatNvccBrings(Translation& file) {
   const auto has = [&](std::initializer_list<StringRef> words) {
     return llvm::any_of(file.tokens, [&](const Token& token) { return isOneOf(token.text, words); });
@@ -75,6 +75,9 @@ void includeWhatNvccBrings(Translation& file) {
            "strchr", "strstr"}) &&
       !includes({"string.h", "cstring"}))
     file.prelude.emplace_back("#include <string.h>");
+  if (has({"FLT_MAX", "FLT_MIN", "FLT_EPSILON", "DBL_MAX", "DBL_MIN", "DBL_EPSILON"}) &&
+      !includes({"float.h", "cfloat"}))
+    file.prelude.emplace_back("#include <float.h>");
 }
 
 }  // namespace

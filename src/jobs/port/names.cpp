@@ -67,6 +67,9 @@ class Renamer {
                        file_.target.version.str()),
                    "see that your release has it");
     if (*hip == word) return;
+    // The one structure whose tag in HIP is not its name.
+    if (*hip == "hipGraphicsResource" && file_[index - 1].is("struct"))
+      return file_.rename(index, "_hipGraphicsResource");
     file_.rename(index, *hip);
     if (isVersionMacro(word))
       file_.report("guard-on-undefined-macro", index, Severity::Warning,

@@ -1,5 +1,7 @@
 #include "jobs/reduce/criterion.h"
 
+#include <fstream>
+
 #include "logs/diagnostic.h"
 #include "source/tokens.h"
 #include "support/files.h"
@@ -13,7 +15,8 @@ constexpr unsigned kCompileSeconds = 900;
 Expected<ProcessResult> compile(const Strings& command, StringRef file, StringRef text) {
   auto folder = TemporaryFolder::create();
   if (!folder) return folder.takeError();
-  if (Error error = writeAtomically(*folder / file, text)) return error;
+  // An atomic write would end the process after Ctrl-C, and leave the folders behind.
+  if (!(std::ofstream(*folder / file) << text.str() << std::flush)) return failure("cannot write {0}", *folder / file);
   Strings whole = {"env", "-C", folder->path(), "-u", "NVCC_PREPEND_FLAGS", "-u", "NVCC_APPEND_FLAGS", "LC_ALL=C"};
   llvm::append_range(whole, command);
   return runProcess(whole, kCompileSeconds);

@@ -50,6 +50,7 @@ class Reducer {
     if (Error error = slice(interrupts)) return error;
     if (Error error = dropNeedlessFlags(interrupts)) return error;
     if (Error error = shrink(*scratch, interrupts)) return error;
+    if (Clock::now() >= deadline_) notify("stopped at the time limit");
     if (Error error = dropNeedlessFlags(interrupts)) return error;
     if (interrupts.received()) {
       notify(fmt("the best so far is in {0}", displayPath(request_.output)));
@@ -194,6 +195,7 @@ class Reducer {
   }
 
   Error shrink(const TemporaryFolder& scratch, const InterruptScope& interrupts) {
+    if (mustStop(interrupts)) return Error::success();
     auto worker = startCvise(scratch);
     if (!worker) return worker.takeError();
     bool hasEnded = false;
@@ -205,7 +207,6 @@ class Reducer {
       if (text_ == before || interrupts.received()) continue;
       if (Error error = save()) return error;
     }
-    if (!hasEnded && !interrupts.received()) notify("stopped at the time limit");
     if (auto output = hasEnded ? (*worker)->finish() : std::string(); !output)
       notify(fmt("C-Vise stopped early: {0}", toString(output.takeError())));
     return Error::success();
