@@ -6,6 +6,7 @@ conda's own library, py-rattler, does the work. pip puts it into the store on fi
 import asyncio
 import contextlib
 import importlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -51,3 +52,5 @@ async def main(store: str, prefix: str, *specs: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(main(*sys.argv[1:]))
+    # rattler's threads sometimes crash an interpreter that is shutting down.
+    os._exit(0)
