@@ -1,6 +1,7 @@
 #include "project/cuda_sources.h"
 
 #include <deque>
+#include <set>
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
@@ -8,6 +9,7 @@
 
 #include "build/command.h"
 #include "facts/family.h"
+#include "source/include_paths.h"
 #include "support/files.h"
 
 namespace cuvet {
@@ -21,7 +23,35 @@ bool holdsNoSources(const std::string& folder) {
                       [&](const char* mark) { return fs::exists(joinPath(folder, mark)); });
 }
 
+/// The position of the source that `name` means, if it lies beside `includer` or no other has that name.
+std::optional<size_t> sourceMeant(const FileIndex& sources, StringRef name, StringRef includer) {
+  const std::vector<size_t> namesakes = sources.endingIn(name);
+  for (const size_t position : namesakes) {
+    if (sources[position] == joinPath(parentPath(includer), name)) return position;
+  }
+  return namesakes.size() == 1 ? std::optional(namesakes.front()) : std::nullopt;
+}
+
 }  // namespace
+
+Strings takeFragments(Strings& sources, Strings headers) {
+  const FileIndex index(sources);
+  std::set<std::string> fragments;
+  while (!headers.empty()) {
+    const std::string includer = std::move(headers.back());
+    headers.pop_back();
+    // The analysis reports a header that cannot be read.
+    const std::string text = llvm::expectedToOptional(readText(includer)).value_or("");
+    skimDirectives(text, [&](const PossibleDirective& directive) {
+      const auto header = directive.startsLine && directive.isInclude() ? headerAt(directive.operand) : std::nullopt;
+      if (!header || languageOf(header->name) != Language::Cuda) return;
+      const auto position = sourceMeant(index, header->name, includer);
+      if (position && fragments.insert(index[*position]).second) headers.push_back(index[*position]);
+    });
+  }
+  llvm::erase_if(sources, [&](const std::string& source) { return fragments.contains(source); });
+  return {fragments.begin(), fragments.end()};
+}
 
 bool isCudaHeader(const std::string& path, SourceFiles& files) {
   const std::string extension = llvm::sys::path::extension(path).lower();

@@ -253,22 +253,25 @@ class Loader {
     const Strings ignored = ignoredFolders(folder);
     const std::string realFolder = realPath(folder);
     Strings sources;
-    Strings others;
+    Strings headers;
     for (const std::string& file : listProjectFiles(folder, project_.settings)) {
       const std::string real = realFolder + file.substr(folder.size());
       if (llvm::any_of(ignored, [&](StringRef one) { return isWithin(real, one); })) continue;
       if (languageOf(file)) {
         sources.push_back(file);
-      } else {
-        others.push_back(file);
+      } else if (isHeaderFile(file)) {
+        headers.push_back(file);
       }
     }
+    if (const Strings fragments = takeFragments(sources, headers); !fragments.empty())
+      project_.assumptions.push_back(fmt("took {0} that a header includes, such as {1}, for a part of that header",
+                                         plural(fragments.size(), "CUDA source"), displayPath(fragments.front())));
     if (!sources.empty()) return sources;
-    llvm::erase_if(others, [&](const std::string& file) { return !isCudaHeader(file, project_.files); });
-    if (!others.empty())
+    llvm::erase_if(headers, [&](const std::string& file) { return !isCudaHeader(file, project_.files); });
+    if (!headers.empty())
       project_.assumptions.push_back(
           fmt("{0} has no sources, so each of its CUDA headers was checked alone", displayPath(folder)));
-    return others;
+    return headers;
   }
 
   CompileCommand commandForUnlisted(const std::string& file, const std::string& selected) {
