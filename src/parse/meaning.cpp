@@ -29,6 +29,8 @@ class Describer {
       // If this release lacks a base of the class, Clang matches inner braces to the wrong members.
       const bool isInnerList = isa<InitListExpr>(expression) && isa_and_nonnull<InitListExpr>(parent);
       if (isInnerList || (parent != nullptr && parent->containsErrors())) unsettled_.insert(expression.IgnoreParens());
+      // The text of an `asm` is no value, so its length means nothing.
+      if (isa<StringLiteral>(expression) && isa_and_nonnull<AsmStmt>(place.parent)) unsettled_.insert(&expression);
     });
     nodes.forEach<Expr>([&](const Expr& expression, const Place&) { addExpression(expression); });
     nodes.forEach<DeclRefExpr>(
