@@ -47,7 +47,18 @@ for toolchain in json.loads(listing)["toolchains"]:
         config.available_features.add(f"{kind}-{version.split('.')[0]}")
 config.available_features.update(
     name
-    for name in ("micromamba", "slurmd", "script", "chromium", "meson", "wine", "nvim", "cvise", "xmllint", "pre-commit")
+    for name in (
+        "micromamba",
+        "slurmd",
+        "script",
+        "chromium",
+        "meson",
+        "wine",
+        "nvim",
+        "cvise",
+        "xmllint",
+        "pre-commit",
+    )
     if shutil.which(name)
 )
 can_link_hip = shutil.which("clang-offload-bundler-22") and glob.glob("/usr/lib/llvm-22/lib/clang/22/lib/*/*builtins*")

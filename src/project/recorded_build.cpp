@@ -19,8 +19,8 @@ class BuildReader {
     if (!path.empty() && !llvm::sys::fs::exists(path))
       return failure("the build {0} does not exist", displayPath(path));
     const bool searches = path.empty() && selection_.flags.empty();
-    for (std::string folder = paths_.places.front(); searches && path.empty() && isWithin(folder, project_.settings.root);
-         folder = parentPath(folder)) {
+    for (std::string folder = paths_.places.front();
+         searches && path.empty() && isWithin(folder, project_.settings.root); folder = parentPath(folder)) {
       path = findDatabase(folder).value_or("");
     }
     if (path.empty()) return RecordedBuild();
@@ -56,7 +56,8 @@ class BuildReader {
   void setAside(const Database& database) {
     const std::string name = displayPath(database.path);
     project_.assumptions.push_back(fmt("{0} has no CUDA commands for these files, so it was not used", name));
-    if (llvm::none_of(database.commands, std::mem_fn(&CompileCommand::isCuda)) && project_.settings.flags.empty()) build_.withoutCuda = name;
+    if (llvm::none_of(database.commands, std::mem_fn(&CompileCommand::isCuda)) && project_.settings.flags.empty())
+      build_.withoutCuda = name;
     keepUnreadable(database);
   }
 
@@ -66,7 +67,8 @@ class BuildReader {
       const std::string named = placeOf(entry.file);
       if (entry.file == database.path) {
         project_.leaveOpen(entry.file, entry.reason);
-      } else if ((paths_.contain(named, real) || (project_.isWhole && !isFile(real))) && !excludesEither(project_.settings, named, real)) {
+      } else if ((paths_.contain(named, real) || (project_.isWhole && !isFile(real))) &&
+                 !excludesEither(project_.settings, named, real)) {
         project_.leaveOpen(real, entry.reason);
       }
     }
