@@ -9,7 +9,9 @@ source:
 build:
   script:
     - cmake -S . -B build-conda -G Ninja -DCMAKE_INSTALL_PREFIX="$PREFIX" -DCMAKE_PREFIX_PATH="$PREFIX"
-      -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCUVET_TESTS=OFF -DCUVET_BUNDLE_LIBRARIES=OFF
+      -DCMAKE_C_COMPILER="$BUILD_PREFIX/bin/clang" -DCMAKE_CXX_COMPILER="$BUILD_PREFIX/bin/clang++"
+      -DCMAKE_CXX_FLAGS="--sysroot=$BUILD_PREFIX/x86_64-conda-linux-gnu/sysroot"
+      -DCUVET_TESTS=OFF -DCUVET_BUNDLE_LIBRARIES=OFF
     - cmake --build build-conda
     - cmake --install build-conda --strip
 
